@@ -1,0 +1,137 @@
+// Package charset converts between a file's encoding and UTF-8, and refuses
+// what would otherwise turn into a replacement character.
+package charset
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/ianaindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+)
+
+// An Encoding is a character encoding. The zero value is UTF-8.
+type Encoding struct {
+	name  string
+	codec encoding.Encoding
+	bom   string
+}
+
+const utf8BOM = "\xEF\xBB\xBF"
+
+// unicodeForms has UTF-32 first, because its little-endian mark begins with that of UTF-16.
+var unicodeForms = [...]Encoding{
+	{"utf-32le", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), "\xFF\xFE\x00\x00"},
+	{"utf-32be", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), "\x00\x00\xFE\xFF"},
+	{"utf-16le", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "\xFF\xFE"},
+	{"utf-16be", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "\xFE\xFF"},
+	{},
+}
+
+// codePages names the Windows code pages whose names don't follow from their numbers.
+var codePages = [...]struct {
+	number int
+	name   string
+}{
+	{65001, "utf-8"}, {1200, "utf-16le"}, {1201, "utf-16be"}, {12000, "utf-32le"}, {12001, "utf-32be"},
+	{932, "shift_jis"}, {936, "gbk"}, {949, "euc-kr"}, {950, "big5"}, {54936, "gb18030"}, {51932, "euc-jp"},
+	{37, "ibm037"}, {858, "ibm00858"}, {1140, "ibm01140"}, {20127, "us-ascii"},
+	{20866, "koi8-r"}, {21866, "koi8-u"}, {10000, "macintosh"},
+}
+
+const isoCodePages = 28590
+
+// Lookup finds an encoding by its name or its Windows code page number.
+func Lookup(name string) (Encoding, error) {
+	key := strings.ToLower(strings.TrimSpace(name))
+	if number, err := strconv.Atoi(strings.TrimPrefix(key, "cp")); err == nil {
+		key = codePageName(number)
+	}
+	switch key = strings.Replace(strings.Replace(key, "utf-", "utf", 1), "utf", "utf-", 1); key {
+	case "utf-16", "utf-32":
+		key += "le"
+	case "unicode":
+		key = "utf-16le"
+	case "ascii":
+		key = "us-ascii"
+	}
+	for _, e := range unicodeForms {
+		if key == e.String() {
+			return e, nil
+		}
+	}
+	// IANA goes first, because the HTML index takes Latin-1 for Windows-1252.
+	codec, _ := ianaindex.IANA.Encoding(key)
+	if codec == nil {
+		codec, _ = htmlindex.Get(key)
+	}
+	canonical, err := ianaindex.MIME.Name(codec)
+	if codec == nil || err != nil || strings.HasPrefix(canonical, "UTF") || strings.Contains(canonical, "2022") || strings.HasPrefix(canonical, "HZ") {
+		return Encoding{}, fmt.Errorf("unknown encoding %q: use a name such as windows-1252 or utf-16le, or a code page number", name)
+	}
+	return Encoding{name: strings.ToLower(canonical), codec: codec}, nil
+}
+
+func codePageName(number int) string {
+	for _, page := range codePages {
+		if page.number == number {
+			return page.name
+		}
+	}
+	switch {
+	case number > isoCodePages && number <= isoCodePages+16:
+		return "iso-8859-" + strconv.Itoa(number-isoCodePages)
+	case number == 874 || number >= 1250:
+		return "windows-" + strconv.Itoa(number)
+	}
+	return "ibm" + strconv.Itoa(number)
+}
+
+// CodePage returns the Windows code page number.
+func (e Encoding) CodePage() int {
+	for _, page := range codePages {
+		if page.name == e.String() {
+			return page.number
+		}
+	}
+	number, _ := strconv.Atoi(e.name[strings.LastIndexAny(e.name, "-m")+1:])
+	if strings.HasPrefix(e.name, "iso-8859-") {
+		number += isoCodePages
+	}
+	return number
+}
+
+// String returns a name that [Lookup] reads back.
+func (e Encoding) String() string {
+	if e.IsUTF8() {
+		return "utf-8"
+	}
+	return e.name
+}
+
+// IsUTF8 reports whether text in this encoding needs no conversion.
+func (e Encoding) IsUTF8() bool { return e.codec == nil }
+
+// BOM returns the encoding's byte order mark. Code pages have none.
+func (e Encoding) BOM() string {
+	if e.IsUTF8() {
+		return utf8BOM
+	}
+	return e.bom
+}
+
+// ByBOM returns the encoding whose byte order mark the first four bytes of a
+// file begin with. With no mark it returns UTF-8 and false.
+func ByBOM(start []byte) (Encoding, bool) {
+	for _, e := range unicodeForms {
+		if bytes.HasPrefix(start, []byte(e.BOM())) {
+			return e, true
+		}
+	}
+	return Encoding{}, false
+}

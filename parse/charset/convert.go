@@ -1,0 +1,85 @@
+package charset
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	fastutf8 "github.com/segmentio/asm/utf8"
+	"golang.org/x/text/transform"
+)
+
+// ErrUndecodable is what a reader returns after the last text that it could decode.
+var ErrUndecodable = errors.New("bytes that are not valid in the encoding")
+
+// NewReader returns r as UTF-8. UTF-8 itself passes through unchecked: see [Invalid].
+func (e Encoding) NewReader(r io.Reader) io.Reader {
+	if e.IsUTF8() {
+		return r
+	}
+	return transform.NewReader(r, strictDecoder{e.codec.NewDecoder(), e})
+}
+
+// strictDecoder exists because x/text decodes bad input to U+FFFD with no error.
+type strictDecoder struct {
+	transform.Transformer
+	encoding Encoding
+}
+
+func (d strictDecoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
+	written, read, err = d.Transformer.Transform(dst, src, atEOF)
+	mark := []byte(string(utf8.RuneError))
+	for done, source := 0, 0; ; {
+		found := bytes.Index(dst[done:written], mark)
+		if found < 0 {
+			return written, read, err
+		}
+		// The mark is real text only if it encodes back to the bytes that it came from.
+		original, bad := d.encoding.Encode(nil, dst[done:done+found+len(mark)])
+		if bad >= 0 || !bytes.HasPrefix(src[source:], original) {
+			return done + found, source, ErrUndecodable
+		}
+		done, source = done+found+len(mark), source+len(original)
+	}
+}
+
+// Invalid returns the offset of the first byte of text that is not UTF-8, or -1.
+func Invalid(text []byte) int {
+	if fastutf8.Valid(text) {
+		return -1
+	}
+	for at := 0; ; {
+		r, size := utf8.DecodeRune(text[at:])
+		if r == utf8.RuneError && size <= 1 {
+			return at
+		}
+		at += size
+	}
+}
+
+// Encode appends UTF-8 text to dst in this encoding. It also returns the offset
+// of the first character that is invalid or that the encoding lacks, or -1.
+func (e Encoding) Encode(dst, text []byte) (encoded []byte, bad int) {
+	if bad = Invalid(text); bad >= 0 {
+		text = text[:bad]
+	}
+	if e.IsUTF8() {
+		return append(dst, text...), bad
+	}
+	encoded, read, err := transform.Append(e.codec.NewEncoder(), dst, text)
+	if err != nil {
+		bad = read
+	}
+	return encoded, bad
+}
+
+// Explain says why [Encoding.Encode] stopped at the start of text.
+func (e Encoding) Explain(text []byte) string {
+	r, size := utf8.DecodeRune(text)
+	if r == utf8.RuneError && size == 1 {
+		return fmt.Sprintf("byte 0x%02X is not valid UTF-8", text[0])
+	}
+	return fmt.Sprintf("%s has no character %#U", e, r)
+}

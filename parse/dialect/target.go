@@ -1,0 +1,74 @@
+package dialect
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Quoting says which fields a writer qualifies.
+type Quoting uint8
+
+const (
+	// Keep qualifies the fields that were qualified, and others only when they must be.
+	Keep Quoting = iota
+	// Minimal qualifies only the fields that must be.
+	Minimal
+	// All qualifies every field except NULL.
+	All
+)
+
+var quotingNames = [...]string{Keep: "keep", Minimal: "minimal", All: "all"}
+
+func (q Quoting) String() string { return quotingNames[q] }
+
+// ParseQuoting reads "keep", "minimal" or "all".
+func ParseQuoting(name string) (Quoting, error) {
+	for q, known := range quotingNames {
+		if strings.EqualFold(name, known) {
+			return Quoting(q), nil
+		}
+	}
+	return 0, fmt.Errorf("unknown quoting %q: use keep, minimal or all", name)
+}
+
+// A Target is a dialect to write, with what its consumer can and cannot take.
+// The zero value keeps everything about the input, and escapes by doubling.
+type Target struct {
+	Settings
+	Quoting Quoting
+	// Encoding is a name or a code page number. Empty keeps the input's encoding.
+	Encoding string
+	// BOM says whether to write a byte order mark. Nil keeps the input's choice,
+	// except that UTF-16 and UTF-32 get one when the encoding changes.
+	BOM *bool
+	// BareTable drops the lines outside the table, and ends every record with a line end.
+	BareTable bool
+	// OmitHeader drops the header row.
+	OmitHeader bool
+	// LineBreaks, if set, replaces each line break inside a value.
+	LineBreaks *string
+	// Forbidden lists the ASCII characters that no value may hold, even when qualified.
+	Forbidden string
+	// Reserved lists the values that mean something else unless they are qualified.
+	Reserved []string
+	// Admit, if set, vets each value, NULL included, as it is about to be written.
+	// It must be safe for concurrent use.
+	Admit func(cell Cell) error
+}
+
+// A Cell is a value on its way to the output.
+type Cell struct {
+	Value []byte
+	// Column counts from 0, among Columns.
+	Column, Columns int
+	// Header marks a column name.
+	Header          bool
+	Qualified, Null bool
+}
+
+// CSVTarget returns the plainest target: comma, doubled quotes, CRLF, and UTF-8 with no BOM.
+func CSVTarget() Target {
+	d := CSV()
+	d.Newline = "\r\n"
+	return Target{Settings: d.Pin(), Encoding: "utf-8", BOM: new(false), BareTable: true}
+}

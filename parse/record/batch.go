@@ -1,0 +1,144 @@
+// Package record holds what every reader yields and every writer takes:
+// batches of records, as ranges over a buffer, and errors that know their place.
+package record
+
+// Flags say how a field was written.
+type Flags uint32
+
+const (
+	// Qualified marks a field that stood between qualifiers.
+	Qualified Flags = 1 << iota
+	// Escaped marks a value that is not a plain range of the input, because
+	// escapes were undone or a repair built it.
+	Escaped
+	// Null marks a field that holds no value. Its range is empty.
+	Null
+)
+
+// A Field locates one value. Get its bytes from [Batch.Value].
+type Field struct {
+	// Start and End bound the value in [Batch.Raw], unless it is [Escaped].
+	Start, End uint32
+	// Origin is where the field begins in [Batch.Raw], qualifier included.
+	Origin uint32
+	Flags  Flags
+}
+
+// A Row locates one record in [Batch.Raw]. Its text is [Start, End), and its
+// line end, which the last record may lack, is [End, Next).
+type Row struct {
+	Start, End, Next uint32
+}
+
+// Kind says which part of a file a batch is.
+type Kind uint8
+
+const (
+	// Records is a batch of data records.
+	Records Kind = iota
+	// Header is the one record that names the columns.
+	Header
+	// Outside is text that is not part of the table, such as a title. It has no rows.
+	Outside
+	// Rejected is the text of a refused record that was set aside. It has no rows.
+	Rejected
+)
+
+// An Index finds the fields of a batch when they are first asked for, so that
+// a job that needs only the raw text never pays for them.
+type Index interface {
+	// Fill sets the fields of the batch's rows.
+	Fill(b *Batch)
+}
+
+// A Batch is a stretch of consecutive records, all with Columns fields. The
+// batches of a file cover its text in order, with no gap.
+//
+// A batch and every slice that it hands out belong to its reader, and are valid
+// until the next read. Copy what must last longer.
+type Batch struct {
+	Kind Kind
+	// Raw is the text as it was read, after decoding.
+	Raw []byte
+	// Rows has one entry per record.
+	Rows    []Row
+	Columns int
+	// Repairs says what was done to read a damaged record. Such a record has a batch to itself.
+	Repairs []string
+	// Fault says why a [Rejected] batch was refused.
+	Fault *Error
+
+	// Line and Offset place the first byte of Raw in its file.
+	Line, Offset int64
+	// LineBreak is what ends a line when lines are counted. Empty means LF.
+	LineBreak string
+	// Index, if set, fills in the fields on demand.
+	Index Index
+	// OnRefusal, if set, decides what [Batch.Refuse] does.
+	OnRefusal func(b *Batch, row int, err *Error) error
+
+	fields  []Field
+	filled  bool
+	decoded []byte
+	counted lineCount
+}
+
+// Reset empties the batch for reuse over raw, keeping its storage.
+func (b *Batch) Reset(raw []byte, columns int) {
+	*b = Batch{Raw: raw, Columns: columns, Rows: b.Rows[:0], fields: b.fields[:0], decoded: b.decoded[:0]}
+}
+
+// Len is the number of records.
+func (b *Batch) Len() int { return len(b.Rows) }
+
+// Fields returns the fields of all records, one record after another.
+func (b *Batch) Fields() []Field {
+	if b.Index != nil && !b.filled {
+		b.filled = true
+		b.Index.Fill(b)
+	}
+	return b.fields
+}
+
+// Record returns the fields of one record.
+func (b *Batch) Record(row int) []Field {
+	return b.Fields()[row*b.Columns : (row+1)*b.Columns]
+}
+
+// Value returns a field's value, with qualifiers and escapes removed.
+func (b *Batch) Value(f Field) []byte {
+	if f.Flags&Escaped != 0 {
+		return b.decoded[f.Start:f.End]
+	}
+	return b.Raw[f.Start:f.End]
+}
+
+// Strings returns a copy of one record's values.
+func (b *Batch) Strings(row int) []string {
+	values := make([]string, b.Columns)
+	for i, f := range b.Record(row) {
+		values[i] = string(b.Value(f))
+	}
+	return values
+}
+
+// Truncate keeps the first rows records, and the text up to their end.
+func (b *Batch) Truncate(rows int) {
+	b.Rows = b.Rows[:rows]
+	b.fields = b.fields[:min(len(b.fields), rows*b.Columns)]
+	if rows == 0 {
+		b.Raw = b.Raw[:0]
+		return
+	}
+	b.Raw = b.Raw[:b.Rows[rows-1].Next]
+}
+
+// Refuse is how a writer reports a record that it cannot hold. A nil result
+// means that the record was set aside, and the writer goes on without it.
+func (b *Batch) Refuse(row int, fault Fault) error {
+	err := b.Locate(int(b.Rows[row].Start), fault)
+	if b.OnRefusal == nil || b.Kind == Header {
+		return err
+	}
+	return b.OnRefusal(b, row, err)
+}

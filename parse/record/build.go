@@ -1,0 +1,30 @@
+package record
+
+import "slices"
+
+// Add appends a field whose value is Raw[start:end]. Readers build a record by
+// adding its fields and then appending its [Row].
+func (b *Batch) Add(origin, start, end int, flags Flags) {
+	b.fields = append(b.fields, Field{uint32(start), uint32(end), uint32(origin), flags})
+}
+
+// AddValue appends a field whose value is a copy of value.
+func (b *Batch) AddValue(origin int, value []byte, flags Flags) {
+	b.fields = append(b.fields, b.Keep(origin, append(b.decoded, value...), flags))
+}
+
+// Spare returns the storage of [Escaped] values, to append one to and pass to [Batch.Keep].
+func (b *Batch) Spare() []byte { return b.decoded }
+
+// Keep returns a field for the value that was appended to [Batch.Spare].
+func (b *Batch) Keep(origin int, extended []byte, flags Flags) Field {
+	start := len(b.decoded)
+	b.decoded = extended
+	return Field{uint32(start), uint32(len(extended)), uint32(origin), flags | Escaped}
+}
+
+// Resize sets the number of fields and returns them, for a reader to fill in bulk.
+func (b *Batch) Resize(fields int) []Field {
+	b.fields = slices.Grow(b.fields, max(0, fields-len(b.fields)))[:fields]
+	return b.fields
+}

@@ -1,0 +1,239 @@
+package scan
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// A Walker reads delimited text one record at a time. It is safe for concurrent use.
+type Walker struct {
+	dialect dialect.Dialect
+	escape  string
+	doubles bool
+	// lookahead is how much text must follow a byte before its meaning is certain.
+	lookahead int
+	// bareStops and blanks are indexed by byte.
+	bareStops, blanks [256]bool
+}
+
+// NewWalker returns a walker for a valid dialect.
+func NewWalker(d dialect.Dialect) *Walker {
+	w := &Walker{dialect: d, escape: d.EscapeChar(), doubles: d.Doubles()}
+	stops := []string{d.Delimiter, d.Quote, d.Newline}
+	if d.Newline == "" {
+		stops = append(stops, "\r", "\n")
+	}
+	if d.Quote == "" {
+		stops = append(stops, w.escape)
+	}
+	for _, token := range stops {
+		if token != "" {
+			w.bareStops[token[0]] = true
+		}
+	}
+	w.lookahead = max(len(d.Delimiter), len(d.Quote), len(d.Newline), len("\r\n")) + len(d.Quote) + len(w.escape)
+	w.blanks[' '], w.blanks['\t'] = d.Trim && d.Blank(' '), d.Trim && d.Blank('\t')
+	return w
+}
+
+// Record reads the record that begins at b.Raw[at], adds its fields to b, and
+// returns its row for the caller to append. If b.Columns is not 0, the record
+// must have that many fields. With a fault, or with a zero row when more text
+// is needed, b is left as it was.
+func (w *Walker) Record(b *record.Batch, at int, atEOF bool) (record.Row, *record.Fault) {
+	had := len(b.Fields())
+	row, reached, fault := w.fields(b, at)
+	certain := atEOF || reached+w.lookahead <= len(b.Raw) || fault == nil && row.Next > row.End && w.dialect.Newline == ""
+	if !certain {
+		fault = nil
+	}
+	if !certain || fault != nil {
+		b.Resize(had)
+		return record.Row{}, fault
+	}
+	return row, nil
+}
+
+// fields also returns how far it looked.
+func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int, fault *record.Fault) {
+	text, d := b.Raw, &w.dialect
+	surplus := 0
+	for at, count := start, 1; ; count++ {
+		origin := w.skipBlanks(text, at)
+		var value span
+		qualified := dialect.HasToken(text[origin:], d.Quote)
+		if qualified {
+			if value = w.qualified(text, origin+len(d.Quote)); value.end < 0 {
+				return row, len(text), &record.Fault{At: origin, Err: record.ErrUnclosedQuote}
+			}
+			at = w.skipBlanks(text, value.end+len(d.Quote))
+		} else {
+			value = w.bare(text, origin)
+			at = value.end
+		}
+		// Surplus fields are only counted, so that they take no memory.
+		if b.Columns == 0 || count <= b.Columns {
+			w.add(b, origin, value, qualified)
+			surplus = at
+		}
+
+		if n := d.LineEnd(text[at:]); n > 0 || at == len(text) {
+			if b.Columns != 0 && count != b.Columns {
+				fault = CountFault(surplus, b.Columns, count)
+			}
+			return record.Row{Start: uint32(start), End: uint32(at), Next: uint32(at + n)}, at, fault
+		}
+		switch {
+		case dialect.HasToken(text[at:], d.Delimiter):
+			at += len(d.Delimiter)
+		case qualified:
+			return row, at, &record.Fault{At: at, Err: record.ErrTextAfterQuote}
+		case text[at] == '\r':
+			return row, at, &record.Fault{At: at, Err: record.ErrStrayCR}
+		default:
+			return row, at, &record.Fault{At: at, Err: record.ErrBareQuote}
+		}
+	}
+}
+
+// CountFault reports a record with the wrong number of fields.
+func CountFault(at, want, got int) *record.Fault {
+	noun := "fields"
+	if got == 1 {
+		noun = "field"
+	}
+	return &record.Fault{
+		At: at, Err: record.ErrFieldCount, Want: want, Got: got,
+		Message: fmt.Sprintf("the record has %d %s, but the table has %d", got, noun, want),
+	}
+}
+
+// A span is a field's text without its qualifiers.
+type span struct {
+	start, end int
+	escaped    bool
+}
+
+func (w *Walker) skipBlanks(text []byte, at int) int {
+	for at < len(text) && w.blanks[text[at]] {
+		at++
+	}
+	return at
+}
+
+// qualified finds the closing qualifier. The span's end is -1 if there is none.
+func (w *Walker) qualified(text []byte, start int) span {
+	quote := w.dialect.Quote
+	value := span{start: start, end: -1}
+	for at := start; ; {
+		found := bytes.Index(text[at:], []byte(quote))
+		if found < 0 {
+			return value
+		}
+		closing := at + found
+		for w.escape != "" && at < closing {
+			if found = bytes.Index(text[at:closing], []byte(w.escape)); found < 0 {
+				break
+			}
+			at += found + len(w.escape)
+			at += w.dialect.Escapable(text[at:])
+			value.escaped = true
+		}
+		switch {
+		case at > closing:
+		case w.doubles && dialect.HasToken(text[closing+len(quote):], quote):
+			at, value.escaped = closing+2*len(quote), true
+		default:
+			value.end = closing
+			return value
+		}
+	}
+}
+
+// bare finds the first token, or stray CR, that ends or breaks an unqualified field.
+func (w *Walker) bare(text []byte, start int) span {
+	d := &w.dialect
+	value := span{start: start, end: len(text)}
+	for at := start; at < len(text); at++ {
+		if !w.bareStops[text[at]] {
+			continue
+		}
+		rest := text[at:]
+		if dialect.HasToken(rest, d.Delimiter) || d.LineEnd(rest) > 0 || dialect.HasToken(rest, d.Quote) ||
+			d.Newline == "" && rest[0] == '\r' {
+			value.end = at
+			break
+		}
+		if d.Quote == "" && dialect.HasToken(rest, w.escape) {
+			at += len(w.escape) + d.Escapable(rest[len(w.escape):]) - 1
+			value.escaped = true
+		}
+	}
+	return value
+}
+
+// AddField adds to b the field that begins at origin and whose text, without
+// qualifiers, is b.Raw[start:end]. It trims, unescapes and recognises NULL as
+// the dialect says.
+func (w *Walker) AddField(b *record.Batch, origin, start, end int, qualified bool) {
+	w.add(b, origin, span{start, end, true}, qualified)
+}
+
+func (w *Walker) add(b *record.Batch, origin int, value span, qualified bool) {
+	fields := b.Resize(len(b.Fields()) + 1)
+	fields[len(fields)-1] = w.field(b, origin, value, qualified)
+}
+
+func (w *Walker) field(b *record.Batch, origin int, value span, qualified bool) record.Field {
+	d, flags := &w.dialect, record.Qualified
+	if !qualified {
+		flags = 0
+		for value.end > value.start && w.blanks[b.Raw[value.end-1]] {
+			value.end--
+		}
+		if string(b.Raw[value.start:value.end]) == d.Null {
+			flags, value = record.Null, span{start: value.start, end: value.start}
+		}
+	}
+	text := b.Raw[value.start:value.end]
+	if value.escaped || d.QuoteToken != "" && bytes.Contains(text, []byte(d.QuoteToken)) {
+		spare := b.Spare()
+		if decoded := d.Unescape(spare, text, qualified); !bytes.Equal(decoded[len(spare):], text) {
+			return b.Keep(origin, decoded, flags)
+		}
+	}
+	return record.Field{Start: uint32(value.start), End: uint32(value.end), Origin: uint32(origin), Flags: flags}
+}
+
+// Scan implements [Scanner] for records of the given number of columns.
+func (w *Walker) scan(b *record.Batch, text []byte, columns, limit int, atEOF bool) *record.Fault {
+	return ScanRecords(b, text, columns, limit, func(at int) (record.Row, *record.Fault) {
+		return w.Record(b, at, atEOF)
+	})
+}
+
+// MaxFields bounds the fields of a batch, and so its memory, unless one record has more.
+const MaxFields = 32 << 10
+
+// ScanRecords implements [Scanner.Scan] over a function that reads one record
+// as [Walker.Record] does.
+func ScanRecords(b *record.Batch, text []byte, columns, limit int, read func(at int) (record.Row, *record.Fault)) *record.Fault {
+	b.Reset(text, columns)
+	var fault *record.Fault
+	for at := 0; at < min(limit, len(text)) && len(b.Fields()) < MaxFields; {
+		var row record.Row
+		if row, fault = read(at); row.Next == 0 {
+			break
+		}
+		b.Rows = append(b.Rows, row)
+		at = int(row.Next)
+	}
+	b.Truncate(b.Len())
+	if b.Len() > 0 {
+		return nil
+	}
+	return fault
+}
