@@ -1,0 +1,176 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/urfave/cli/v2"
+	textunicode "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// maxArgumentFiles stops an @FILE that names itself.
+const maxArgumentFiles = 100
+
+// A commandLine sorts arguments into the one order that the cli library reads
+// rightly: it takes every flag after a file name for another file.
+type commandLine struct {
+	rest          []string
+	command       *cli.Command
+	flags, files  []string
+	argumentFiles int
+}
+
+// arrange expands each @FILE and returns the command, its flags, "--" and the files.
+func arrange(app *cli.App, args []string) ([]string, error) {
+	line := commandLine{rest: args}
+	for len(line.rest) > 0 {
+		var err error
+		switch arg := line.next(); {
+		case len(arg) > 1 && arg[0] == '@':
+			err = line.include(arg[1:])
+		case line.command == nil:
+			if line.command = app.Command(arg); line.command == nil {
+				return line.withoutCommand(app, arg)
+			}
+		case arg == "--":
+			line.files, line.rest = append(line.files, line.rest...), nil
+		case len(arg) > 1 && arg[0] == '-':
+			err = line.addFlag(arg)
+		default:
+			line.files = append(line.files, arg)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if line.command == nil {
+		return line.withoutCommand(app, "")
+	}
+	if slices.Contains(line.flags, "--help") {
+		return []string{"help", line.command.Name}, nil
+	}
+	return slices.Concat([]string{line.command.Name}, line.flags, []string{"--"}, line.files), nil
+}
+
+func (l *commandLine) next() string {
+	arg := l.rest[0]
+	l.rest = l.rest[1:]
+	return arg
+}
+
+func (l *commandLine) withoutCommand(app *cli.App, arg string) ([]string, error) {
+	var names []string
+	for _, command := range app.Commands {
+		names = append(names, command.Name)
+	}
+	switch arg {
+	case "help", "-h", "--help", "/?":
+		return append([]string{"help"}, l.rest...), nil
+	case "version", "--version":
+		return []string{"--version"}, nil
+	case "":
+		return nil, fmt.Errorf("name a command: %s; see flatiron --help", strings.Join(names, ", "))
+	}
+	return nil, fmt.Errorf("%s is not a command; start with one of: %s", arg, strings.Join(names, ", "))
+}
+
+// include puts the lines of a file in place of its @FILE argument.
+func (l *commandLine) include(name string) error {
+	if l.argumentFiles++; l.argumentFiles > maxArgumentFiles {
+		return fmt.Errorf("@%s: more than %d argument files; does one name itself?", name, maxArgumentFiles)
+	}
+	text, err := os.ReadFile(name)
+	if err == nil {
+		text, _, err = transform.Bytes(textunicode.BOMOverride(transform.Nop), text)
+	}
+	if err != nil {
+		return fmt.Errorf("reading the arguments in @%s: %w", name, err)
+	}
+	var args []string
+	for line := range strings.Lines(string(text)) {
+		line = strings.TrimRight(line, "\r\n")
+		if strings.TrimSpace(line) != "" || len(args) > 0 && l.awaitsValue(args[len(args)-1]) {
+			args = append(args, line)
+		}
+	}
+	l.rest = append(args, l.rest...)
+	return nil
+}
+
+// awaitsValue tells a blank line that is a flag's value from one that is only layout.
+func (l *commandLine) awaitsValue(previous string) bool {
+	return strings.HasPrefix(previous, "-") && takesValue(l.flag(strings.TrimLeft(previous, "-")))
+}
+
+func (l *commandLine) flag(name string) cli.Flag {
+	if l.command == nil {
+		return nil
+	}
+	for _, flag := range l.command.Flags {
+		if slices.Contains(flag.Names(), name) {
+			return flag
+		}
+	}
+	return nil
+}
+
+func takesValue(flag cli.Flag) bool {
+	documented, ok := flag.(cli.DocGenerationFlag)
+	return ok && documented.TakesValue()
+}
+
+// addFlag respells a flag as --name=value, so that its aliases can be mixed.
+func (l *commandLine) addFlag(arg string) error {
+	name, value, hasValue := splitFlag(arg)
+	if name == "h" || name == "help" {
+		l.flags = append(l.flags, "--help")
+		return nil
+	}
+	flag := l.flag(name)
+	if flag == nil {
+		return l.unknownFlag(arg, name)
+	}
+	name = "--" + flag.Names()[0]
+	switch {
+	case hasValue:
+	case !takesValue(flag):
+		value = "true"
+	case len(l.rest) == 0:
+		return fmt.Errorf("%s needs a value", name)
+	default:
+		value = l.next()
+	}
+	switch flag.(type) {
+	case *cli.IntFlag, *cli.Int64Flag:
+		number, err := strconv.ParseInt(value, 10, 64) // the library would read 010 as 8
+		if err != nil {
+			return fmt.Errorf("%s needs a whole number, not %q", name, value)
+		}
+		value = strconv.FormatInt(number, 10)
+	}
+	l.flags = append(l.flags, name+"="+value)
+	return nil
+}
+
+// splitFlag takes apart --name, --name=value, and short forms such as -d; and -j4.
+func splitFlag(arg string) (name, value string, hasValue bool) {
+	if arg[1] != '-' && len(arg) > 2 && arg[2] != '=' && !unicode.IsLetter(rune(arg[2])) {
+		return arg[1:2], arg[2:], true
+	}
+	return strings.Cut(strings.TrimLeft(arg, "-"), "=")
+}
+
+func (l *commandLine) unknownFlag(arg, name string) error {
+	hint := fmt.Sprintf("see flatiron %s --help", l.command.Name)
+	if first, _, spaced := strings.Cut(name, " "); spaced && l.flag(first) != nil {
+		hint = "a flag and its value are two arguments, and take two lines in an @FILE"
+	} else if near := cli.SuggestFlag(l.command.Flags, name, true); near != "" {
+		hint = "did you mean " + near + "?"
+	}
+	return fmt.Errorf("%s has no flag %s; %s", l.command.Name, arg, hint)
+}

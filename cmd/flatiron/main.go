@@ -1,0 +1,53 @@
+// Flatiron rewrites flat files so that a legacy importer loads them right,
+// parses them strictly into XML, and shows which cells an importer would corrupt.
+package main
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+)
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status := conclude(run(ctx, os.Args[1:]))
+	stop()
+	os.Exit(int(status))
+}
+
+func run(ctx context.Context, args []string) error {
+	app := newApp()
+	args, err := arrange(app, args)
+	if err != nil {
+		return err
+	}
+	return app.RunContext(ctx, append([]string{app.Name}, args...))
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:                      "flatiron",
+		HelpName:                  "flatiron",
+		Usage:                     "iron out flat files for SSIS, BizTalk and other importers",
+		Commands:                  commands(),
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*cli.Context, error) {},
+		OnUsageError:              passUsageError,
+	}
+	for _, command := range app.Commands {
+		command.HideHelpCommand = true // or a file named "help" would be skipped
+		command.OnUsageError = passUsageError
+		for _, flag := range command.Flags {
+			if repeatable, ok := flag.(*cli.StringSliceFlag); ok {
+				repeatable.KeepSpace = true
+			}
+		}
+	}
+	return app
+}
+
+// passUsageError keeps the library from printing help to standard output.
+func passUsageError(_ *cli.Context, err error, _ bool) error { return err }

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// An exitStatus ends the program. As an error, it says that the user has already been told why.
+type exitStatus int
+
+const (
+	statusOK      exitStatus = 0
+	statusRefused exitStatus = 1 // also: differences were found
+	statusTrouble exitStatus = 2
+	statusRejects exitStatus = 3
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// A refusal blames the data for an error that has no place in it.
+type refusal struct{ error }
+
+func (r refusal) Unwrap() error { return r.error }
+
+// conclude tells the user what went wrong, if that is still to do.
+func conclude(err error) exitStatus {
+	if status, told := errors.AsType[exitStatus](err); told {
+		return status
+	}
+	if err != nil {
+		fmt.Fprint(os.Stderr, explain("", err))
+	}
+	return statusOf(batch.Result{Err: err})
+}
+
+func statusOf(result batch.Result) exitStatus {
+	switch {
+	case errors.As(result.Err, new(*record.Error)), errors.As(result.Err, new(refusal)):
+		return statusRefused
+	case result.Err != nil:
+		return statusTrouble
+	case result.Differs:
+		return statusRefused
+	case result.Rejected > 0:
+		return statusRejects
+	}
+	return statusOK
+}
+
+func gravest(results []batch.Result) exitStatus {
+	for _, status := range []exitStatus{statusTrouble, statusRefused, statusRejects} {
+		if slices.ContainsFunc(results, func(r batch.Result) bool { return statusOf(r) == status }) {
+			return status
+		}
+	}
+	return statusOK
+}
