@@ -9,6 +9,8 @@ import (
 
 	fastutf8 "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/transform"
+
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 // ErrUndecodable is what a reader returns after the last text that it could decode.
@@ -75,11 +77,17 @@ func (e Encoding) Encode(dst, text []byte) (encoded []byte, bad int) {
 	return encoded, bad
 }
 
-// Explain says why [Encoding.Encode] stopped at the start of text.
-func (e Encoding) Explain(text []byte) string {
+// Explain says why [Encoding.Encode] stopped at the start of text. The caller sets At.
+func (e Encoding) Explain(text []byte) record.Fault {
 	r, size := utf8.DecodeRune(text)
 	if r == utf8.RuneError && size == 1 {
-		return fmt.Sprintf("byte 0x%02X is not valid UTF-8", text[0])
+		return record.Fault{
+			Err: record.ErrEncoding, Message: fmt.Sprintf("byte 0x%02X is not valid UTF-8", text[0]),
+			Hint: "name the file's encoding, for example --encoding windows-1252",
+		}
 	}
-	return fmt.Sprintf("%s has no character %#U", e, r)
+	return record.Fault{
+		Err: record.ErrEncoding, Message: fmt.Sprintf("%s has no character %#U", e, r),
+		Hint: "write an encoding that has it, for example --to-encoding utf-8 or utf-16",
+	}
 }

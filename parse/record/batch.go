@@ -2,6 +2,8 @@
 // batches of records, as ranges over a buffer, and errors that know their place.
 package record
 
+import "bytes"
+
 // Flags say how a field was written.
 type Flags uint32
 
@@ -113,6 +115,23 @@ func (b *Batch) Value(f Field) []byte {
 	return b.Raw[f.Start:f.End]
 }
 
+// Source returns the offset in Raw of a byte of a field's value.
+func (b *Batch) Source(f Field, offset int) int {
+	if f.Flags&Escaped == 0 {
+		return int(f.Start) + offset
+	}
+	// Undoing escapes only leaves bytes out, so the value can be traced through its text.
+	at := int(f.Origin) - 1
+	for _, c := range b.Value(f)[:min(offset+1, int(f.End-f.Start))] {
+		found := bytes.IndexByte(b.Raw[min(at+1, len(b.Raw)):], c)
+		if found < 0 {
+			return int(f.Origin)
+		}
+		at += 1 + found
+	}
+	return max(at, int(f.Origin))
+}
+
 // Strings returns a copy of one record's values.
 func (b *Batch) Strings(row int) []string {
 	values := make([]string, b.Columns)
@@ -131,6 +150,12 @@ func (b *Batch) Truncate(rows int) {
 		return
 	}
 	b.Raw = b.Raw[:b.Rows[rows-1].Next]
+}
+
+// A Refusal is a record of a batch that a writer cannot hold.
+type Refusal struct {
+	Row   int
+	Fault Fault
 }
 
 // Refuse is how a writer reports a record that it cannot hold. A nil result

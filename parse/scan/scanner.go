@@ -1,15 +1,63 @@
 package scan
 
-import "github.com/flatiron/flatiron/parse/record"
+import (
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// New returns the strict scanner for a delimited table.
+func New(t Table) Scanner {
+	s := &delimited{walker: NewWalker(t.Dialect), columns: t.Columns}
+	if maskable(t.Dialect) {
+		s.run = newRun(s.walker, t.Columns)
+	}
+	return s
+}
 
 type delimited struct {
 	walker  *Walker
 	columns int
+	run     *Run
 }
 
-// New returns the strict scanner for a delimited table.
-func New(t Table) Scanner { return &delimited{NewWalker(t.Dialect), t.Columns} }
-
 func (s *delimited) Scan(b *record.Batch, text []byte, limit int, atEOF bool) *record.Fault {
-	return s.walker.scan(b, text, s.columns, limit, atEOF)
+	if s.run != nil {
+		if doubtful := s.run.scan(b, text, limit); b.Len() > 0 || !doubtful && !atEOF {
+			return nil
+		}
+	}
+	return ScanRecords(b, text, s.columns, limit, func(at int) (record.Row, *record.Fault) {
+		return s.walker.Record(b, at, atEOF)
+	})
+}
+
+// maskable reports whether each token can be found without knowing where the others are.
+func maskable(d dialect.Dialect) bool {
+	escape, newline := d.EscapeChar(), d.Newline
+	if newline == "" {
+		newline = "\r\n"
+	}
+	switch {
+	case max(len(d.Delimiter), len(d.Quote), len(d.Newline)) >= blockSize, len(escape) > 1:
+		return false
+	case escape != "" && d.Quote == "" && max(len(d.Delimiter), len(d.Newline)) > 1:
+		return false
+	}
+	return !Entangled(newline, d.Delimiter) && !Entangled(newline, d.Quote) &&
+		(len(d.Delimiter) == 1 || !Entangled(d.Delimiter, d.Quote))
+}
+
+// Entangled reports whether an occurrence of one token could overlap one of the other.
+func Entangled(a, b string) bool {
+	if a == "" || b == "" {
+		return false
+	}
+	for n := 1; n < min(len(a), len(b)); n++ {
+		if a[:n] == b[len(b)-n:] || b[:n] == a[len(a)-n:] {
+			return true
+		}
+	}
+	return strings.Contains(a, b) || strings.Contains(b, a)
 }

@@ -208,13 +208,6 @@ func (w *Walker) field(b *record.Batch, origin int, value span, qualified bool) 
 	return record.Field{Start: uint32(value.start), End: uint32(value.end), Origin: uint32(origin), Flags: flags}
 }
 
-// Scan implements [Scanner] for records of the given number of columns.
-func (w *Walker) scan(b *record.Batch, text []byte, columns, limit int, atEOF bool) *record.Fault {
-	return ScanRecords(b, text, columns, limit, func(at int) (record.Row, *record.Fault) {
-		return w.Record(b, at, atEOF)
-	})
-}
-
 // MaxFields bounds the fields of a batch, and so its memory, unless one record has more.
 const MaxFields = 32 << 10
 

@@ -1,0 +1,88 @@
+package scan
+
+import (
+	"slices"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// Fill implements [record.Index].
+func (r *Run) Fill(b *record.Batch) {
+	fields := b.Resize(b.Len() * r.columns)
+	for i, row := range b.Rows {
+		ends := r.ends[i*r.columns:][:r.columns]
+		ends[len(ends)-1] = row.End
+		fillRow(fields[i*r.columns:], ends, r.quotes, row.Start, uint32(len(r.quote.token)), uint32(len(r.delimiter.token)))
+	}
+	if d := &r.walker.dialect; d.Trim || d.Null != "" {
+		r.reviseBare(b, fields)
+	}
+	r.unescape(b, fields)
+}
+
+// fillRow has no branches, since whether a field is qualified or empty cannot be predicted.
+func fillRow(fields []record.Field, ends []uint32, quotes Mask, start, quoteSize, delimiterSize uint32) {
+	fields = fields[:len(ends)]
+	for i, end := range ends {
+		qualified := quotes.bit(start)
+		flags := record.Flags(qualified)
+		if start == end {
+			flags = record.Null
+		}
+		f := &fields[i]
+		f.Start, f.End, f.Origin, f.Flags = start+qualified*quoteSize, end-qualified*quoteSize, start, flags
+		start = end + delimiterSize
+	}
+}
+
+// reviseBare applies trimming and the NULL word.
+func (r *Run) reviseBare(b *record.Batch, fields []record.Field) {
+	w := r.walker
+	for i, f := range fields {
+		size := int(f.End - f.Start)
+		if f.Flags&record.Qualified != 0 ||
+			size > 0 && size != len(w.dialect.Null) && !w.blanks[b.Raw[f.Start]] && !w.blanks[b.Raw[f.End-1]] {
+			continue
+		}
+		start := w.skipBlanks(b.Raw[:f.End], int(f.Start))
+		fields[i] = w.field(b, start, span{start: start, end: int(f.End)}, false)
+	}
+}
+
+// unescape decodes each field that holds a doubled qualifier, an escape or a quote token.
+func (r *Run) unescape(b *record.Batch, fields []record.Field) {
+	w, words := r.walker, blocks(len(b.Raw))
+	marks := r.pairs[:words]
+	if w.escape != "" || w.dialect.QuoteToken != "" {
+		token := newTokenFinder(w.dialect.QuoteToken)
+		token.overlaps = false
+		r.marks = r.marks.resized(words)
+		token.find(r.marks, b.Raw, 0, len(b.Raw))
+		for i := range r.marks {
+			r.marks[i] |= marks[i]
+			if w.escape != "" {
+				r.marks[i] |= r.escapes[i]
+			}
+		}
+		marks = r.marks
+	}
+
+	row := 0
+	for at := marks.next(0); at < len(b.Raw); {
+		for int(b.Rows[row].Next) <= at {
+			row++
+		}
+		ends := r.ends[row*r.columns:][:r.columns]
+		column, _ := slices.BinarySearch(ends[:len(ends)-1], uint32(at))
+		f := &fields[row*r.columns+column]
+		qualified := f.Flags&record.Qualified != 0
+		if f.Flags&(record.Escaped|record.Null) == 0 {
+			value := span{int(f.Start), int(f.End), true}
+			if !qualified {
+				value.end = int(ends[column])
+			}
+			*f = w.field(b, int(f.Origin), value, qualified)
+		}
+		at = marks.next(max(at, int(ends[column])) + 1)
+	}
+}

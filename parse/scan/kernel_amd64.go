@@ -1,0 +1,79 @@
+//go:build !purego
+
+package scan
+
+import "golang.org/x/sys/cpu"
+
+// Tests turn these off, to run every kernel on one machine.
+var (
+	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT && cpu.X86.HasPCLMULQDQ
+	useAVX512 = useAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2
+)
+
+// equalBlocks marks the bytes that equal c, in len(dst) whole blocks of text.
+func equalBlocks(dst Mask, text []byte, c byte) {
+	text = text[:len(dst)*blockSize]
+	switch {
+	case useAVX512:
+		equalAVX512(dst, text, c)
+	case useAVX2:
+		equalAVX2(dst, text, c)
+	default:
+		equalPortable(dst, text, c)
+	}
+}
+
+// memberBlocks marks the bytes that are in s, in len(dst) whole blocks of text.
+func memberBlocks(dst Mask, text []byte, s *Set) {
+	text = text[:len(dst)*blockSize]
+	switch {
+	case useAVX512:
+		memberAVX512(dst, text, s)
+	case useAVX2:
+		memberAVX2(dst, text, s)
+	default:
+		memberPortable(dst, text, s)
+	}
+}
+
+// positionBlocks writes the position of each set bit, and counts them. It may
+// write to a block's worth of dst beyond the count.
+func positionBlocks(dst []uint32, m Mask, base uint32) int {
+	switch {
+	case useAVX512:
+		return positionsAVX512(dst, m, base)
+	case useAVX2:
+		return positionsBMI(dst, m, base)
+	}
+	return positionsPortable(dst, m, base)
+}
+
+// parity sets each bit of dst to the XOR of m's bits up to and including it.
+// The carry, in and out, is all ones after an odd number of bits.
+func parity(dst, m Mask, carry uint64) uint64 {
+	if useAVX2 {
+		return parityCLMUL(dst[:len(m)], m, carry)
+	}
+	return parityPortable(dst, m, carry)
+}
+
+//go:noescape
+func equalAVX2(dst Mask, text []byte, c byte)
+
+//go:noescape
+func equalAVX512(dst Mask, text []byte, c byte)
+
+//go:noescape
+func memberAVX2(dst Mask, text []byte, s *Set)
+
+//go:noescape
+func memberAVX512(dst Mask, text []byte, s *Set)
+
+//go:noescape
+func positionsBMI(dst []uint32, m Mask, base uint32) int
+
+//go:noescape
+func positionsAVX512(dst []uint32, m Mask, base uint32) int
+
+//go:noescape
+func parityCLMUL(dst, m Mask, carry uint64) uint64

@@ -1,0 +1,218 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// Every kernel loops over CX blocks, reading at SI and writing at DI.
+#define EACH_BLOCK \
+	TESTQ CX, CX \
+	JZ    done   \
+	PCALIGN $32  \
+loop:
+
+#define NEXT_BLOCK(read, written) \
+	ADDQ $read, SI    \
+	ADDQ $written, DI \
+	DECQ CX           \
+	JNZ  loop         \
+done:               \
+	VZEROUPPER
+
+// func equalAVX2(dst Mask, text []byte, c byte)
+TEXT ·equalAVX2(SB), NOSPLIT, $0-49
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         text_base+24(FP), SI
+	MOVBLZX      c+48(FP), AX
+	VMOVD        AX, X0
+	VPBROADCASTB X0, Y0
+	EACH_BLOCK
+	VPCMPEQB  (SI), Y0, Y1
+	VPCMPEQB  32(SI), Y0, Y2
+	VPMOVMSKB Y1, AX
+	VPMOVMSKB Y2, BX
+	SHLQ      $32, BX
+	ORQ       BX, AX
+	MOVQ      AX, (DI)
+	NEXT_BLOCK(64, 8)
+	RET
+
+// func equalAVX512(dst Mask, text []byte, c byte)
+TEXT ·equalAVX512(SB), NOSPLIT, $0-49
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         dst_len+8(FP), CX
+	MOVQ         text_base+24(FP), SI
+	MOVBLZX      c+48(FP), AX
+	VPBROADCASTB AX, Z0
+	EACH_BLOCK
+	VPCMPEQB (SI), Z0, K1
+	KMOVQ    K1, (DI)
+	NEXT_BLOCK(64, 8)
+	RET
+
+// A shuffle gives 0 for a byte with its top bit set, so Y0 answers for ASCII
+// and Y1, after that bit is flipped, for the rest. Y2 turns a high nibble into its bit.
+#define MEMBER_AVX2(offset, result) \
+	VMOVDQU   offset(SI), Y5 \
+	VPSHUFB   Y5, Y0, Y6     \
+	VPXOR     Y5, Y4, Y7     \
+	VPSHUFB   Y7, Y1, Y7     \
+	VPOR      Y6, Y7, Y6     \
+	VPSRLW    $4, Y5, Y5     \
+	VPAND     Y5, Y3, Y5     \
+	VPSHUFB   Y5, Y2, Y5     \
+	VPAND     Y5, Y6, Y6     \
+	VPCMPEQB  Y5, Y6, Y6     \
+	VPMOVMSKB Y6, result
+
+// func memberAVX2(dst Mask, text []byte, s *Set)
+TEXT ·memberAVX2(SB), NOSPLIT, $0-56
+	MOVQ           dst_base+0(FP), DI
+	MOVQ           dst_len+8(FP), CX
+	MOVQ           text_base+24(FP), SI
+	MOVQ           s+48(FP), AX
+	VBROADCASTI128 (AX), Y0
+	VBROADCASTI128 16(AX), Y1
+	VPBROADCASTQ   nibbles<>+0(SB), Y2
+	VPBROADCASTQ   nibbles<>+8(SB), Y3
+	VPBROADCASTQ   nibbles<>+16(SB), Y4
+	EACH_BLOCK
+	MEMBER_AVX2(0, AX)
+	MEMBER_AVX2(32, BX)
+	SHLQ $32, BX
+	ORQ  BX, AX
+	MOVQ AX, (DI)
+	NEXT_BLOCK(64, 8)
+	RET
+
+// func memberAVX512(dst Mask, text []byte, s *Set)
+TEXT ·memberAVX512(SB), NOSPLIT, $0-56
+	MOVQ            dst_base+0(FP), DI
+	MOVQ            dst_len+8(FP), CX
+	MOVQ            text_base+24(FP), SI
+	MOVQ            s+48(FP), AX
+	VBROADCASTI32X4 (AX), Z0
+	VBROADCASTI32X4 16(AX), Z1
+	VPBROADCASTQ    nibbles<>+0(SB), Z2
+	VPBROADCASTQ    nibbles<>+8(SB), Z3
+	VPBROADCASTQ    nibbles<>+16(SB), Z4
+	EACH_BLOCK
+	VMOVDQU8 (SI), Z5
+	VPSHUFB  Z5, Z0, Z6
+	VPXORQ   Z5, Z4, Z7
+	VPSHUFB  Z7, Z1, Z7
+	VPORQ    Z6, Z7, Z6
+	VPSRLW   $4, Z5, Z5
+	VPANDQ   Z5, Z3, Z5
+	VPSHUFB  Z5, Z2, Z5
+	VPTESTMB Z5, Z6, K1
+	KMOVQ    K1, (DI)
+	NEXT_BLOCK(64, 8)
+	RET
+
+#define LOWEST_BIT(slot) \
+	TZCNTQ AX, R8       \
+	BLSRQ  AX, AX       \
+	ADDL   BX, R8       \
+	MOVL   R8, slot(R9)
+
+// Positions are written in groups whether or not the bits are there: the
+// surplus is overwritten, which costs less than a mispredicted loop.
+// func positionsBMI(dst []uint32, m Mask, base uint32) int
+TEXT ·positionsBMI(SB), NOSPLIT, $0-64
+	MOVQ dst_base+0(FP), DI
+	MOVQ m_base+24(FP), SI
+	MOVQ m_len+32(FP), CX
+	MOVL base+48(FP), BX
+	EACH_BLOCK
+	MOVQ    (SI), AX
+	MOVQ    DI, R9
+	POPCNTQ AX, DX
+	LEAQ    (DI)(DX*4), DI
+
+group:
+	LOWEST_BIT(0)
+	LOWEST_BIT(4)
+	LOWEST_BIT(8)
+	LOWEST_BIT(12)
+	LOWEST_BIT(16)
+	LOWEST_BIT(20)
+	LOWEST_BIT(24)
+	LOWEST_BIT(28)
+	LOWEST_BIT(32)
+	LOWEST_BIT(36)
+	ADDQ  $40, R9
+	TESTQ AX, AX
+	JNZ   group
+	ADDL  $64, BX
+	NEXT_BLOCK(8, 0)
+	SUBQ dst_base+0(FP), DI
+	SHRQ $2, DI
+	MOVQ DI, ret+56(FP)
+	RET
+
+// func positionsAVX512(dst []uint32, m Mask, base uint32) int
+TEXT ·positionsAVX512(SB), NOSPLIT, $0-64
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         m_base+24(FP), SI
+	MOVQ         m_len+32(FP), CX
+	MOVL         base+48(FP), BX
+	VPBROADCASTD BX, Z1
+	MOVL         $64, BX
+	VPBROADCASTD BX, Z2
+	VMOVDQU8     lanes<>(SB), Z0
+	EACH_BLOCK
+	KMOVQ         (SI), K1
+	POPCNTQ       (SI), DX
+	VMOVDQA64     Z0, Z3
+	VPCOMPRESSB   Z0, K1, Z3
+	MOVQ          DI, R9
+	LEAQ          (DI)(DX*4), DI
+
+group:
+	VPMOVZXBD X3, Z4
+	VPADDD    Z1, Z4, Z4
+	VMOVDQU32 Z4, (R9)
+	VALIGND   $4, Z3, Z3, Z3
+	ADDQ      $64, R9
+	CMPQ      R9, DI
+	JB        group
+	VPADDD    Z2, Z1, Z1
+	NEXT_BLOCK(8, 0)
+	SUBQ dst_base+0(FP), DI
+	SHRQ $2, DI
+	MOVQ DI, ret+56(FP)
+	RET
+
+// A carry-less multiplication by all ones is a prefix XOR.
+// func parityCLMUL(dst, m Mask, carry uint64) uint64
+TEXT ·parityCLMUL(SB), NOSPLIT, $0-64
+	MOVQ     dst_base+0(FP), DI
+	MOVQ     dst_len+8(FP), CX
+	MOVQ     m_base+24(FP), SI
+	MOVQ     carry+48(FP), BX
+	VPCMPEQB X0, X0, X0
+	EACH_BLOCK
+	VMOVQ      (SI), X1
+	VPCLMULQDQ $0, X0, X1, X1
+	VMOVQ      X1, AX
+	XORQ       AX, BX
+	MOVQ       BX, (DI)
+	SARQ       $63, BX
+	NEXT_BLOCK(8, 8)
+	MOVQ BX, ret+56(FP)
+	RET
+
+DATA nibbles<>+0(SB)/8, $0x8040201008040201
+DATA nibbles<>+8(SB)/8, $0x0F0F0F0F0F0F0F0F
+DATA nibbles<>+16(SB)/8, $0x8080808080808080
+GLOBL nibbles<>(SB), RODATA|NOPTR, $24
+
+DATA lanes<>+0(SB)/8, $0x0706050403020100
+DATA lanes<>+8(SB)/8, $0x0F0E0D0C0B0A0908
+DATA lanes<>+16(SB)/8, $0x1716151413121110
+DATA lanes<>+24(SB)/8, $0x1F1E1D1C1B1A1918
+DATA lanes<>+32(SB)/8, $0x2726252423222120
+DATA lanes<>+40(SB)/8, $0x2F2E2D2C2B2A2928
+DATA lanes<>+48(SB)/8, $0x3736353433323130
+DATA lanes<>+56(SB)/8, $0x3F3E3D3C3B3A3938
+GLOBL lanes<>(SB), RODATA|NOPTR, $64

@@ -1,0 +1,11 @@
+//go:build !amd64 || purego
+
+package scan
+
+func equalBlocks(dst Mask, text []byte, c byte) { equalPortable(dst, text, c) }
+
+func memberBlocks(dst Mask, text []byte, s *Set) { memberPortable(dst, text, s) }
+
+func positionBlocks(dst []uint32, m Mask, base uint32) int { return positionsPortable(dst, m, base) }
+
+func parity(dst, m Mask, carry uint64) uint64 { return parityPortable(dst, m, carry) }

@@ -1,0 +1,60 @@
+package scan
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+)
+
+const littleEndian = !cpu.IsBigEndian
+
+// Output is built with copies of a fixed, generous size that run past the end
+// of what is wanted, because choosing a size costs more than moving the surplus.
+// Source and destination therefore need overrun bytes to spare.
+const overrun = 64
+
+// withOverrun returns text, or a copy in scratch if there is no room after it.
+func withOverrun(text []byte, scratch *[]byte) []byte {
+	if cap(text)-len(text) >= overrun {
+		return text
+	}
+	*scratch = append(append((*scratch)[:0], text...), make([]byte, overrun)...)
+	return (*scratch)[:len(text)]
+}
+
+func start(text []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(text)) }
+
+func copy16(dst, src unsafe.Pointer) { *(*[16]byte)(dst) = *(*[16]byte)(src) }
+
+func copy32(dst, src unsafe.Pointer) {
+	copy16(dst, src)
+	copy16(unsafe.Add(dst, 16), unsafe.Add(src, 16))
+}
+
+func copy64(dst, src unsafe.Pointer) {
+	copy32(dst, src)
+	copy32(unsafe.Add(dst, 32), unsafe.Add(src, 32))
+}
+
+// copyWide copies at least size bytes, a block at a time.
+func copyWide(dst, src unsafe.Pointer, size int) {
+	copy64(dst, src)
+	for at := 64; at < size; at += 64 {
+		copy64(unsafe.Add(dst, at), unsafe.Add(src, at))
+	}
+}
+
+// MaxPiece is the longest text that a [Requoting] or a [Frame] can hold.
+const MaxPiece = 14
+
+// A piece is a short text that is written with one store, in place of skip bytes of input.
+type piece struct {
+	text       [MaxPiece]byte
+	size, skip uint8
+}
+
+func newPiece(text string, skip int) piece {
+	p := piece{size: uint8(len(text)), skip: uint8(skip)}
+	copy(p.text[:len(text)], text)
+	return p
+}
