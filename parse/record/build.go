@@ -28,3 +28,12 @@ func (b *Batch) Resize(fields int) []Field {
 	b.fields = slices.Grow(b.fields, max(0, fields-len(b.fields)))[:fields]
 	return b.fields
 }
+
+// Clone returns a copy that stays valid after the next read.
+func (b *Batch) Clone() *Batch {
+	fields := slices.Clone(b.Fields())
+	clone := *b
+	clone.Raw, clone.Rows, clone.Repairs = slices.Clone(b.Raw), slices.Clone(b.Rows), slices.Clone(b.Repairs)
+	clone.Index, clone.fields, clone.decoded = nil, fields, slices.Clone(b.decoded)
+	return &clone
+}

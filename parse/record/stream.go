@@ -1,6 +1,7 @@
 package record
 
 import (
+	"bufio"
 	"context"
 	"errors"
 	"io"
@@ -47,4 +48,15 @@ func Drain(ctx context.Context, r Reader, newStage func() Stage) error {
 			return err
 		}
 	}
+}
+
+// Send writes a stage's output. Small pieces are gathered in w, and large ones are not copied.
+func Send(w *bufio.Writer, text []byte) error {
+	if len(text) > w.Size() {
+		if err := w.Flush(); err != nil {
+			return err
+		}
+	}
+	_, err := w.Write(text)
+	return err
 }

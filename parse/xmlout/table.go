@@ -98,6 +98,9 @@ func (t *Table) NewEncoder() *Encoder {
 	return e
 }
 
+// Columns is the number of fields that each record must have.
+func (e *Encoder) Columns() int { return len(e.table.pattern.Joints) }
+
 // Check appends a refusal for each record of b that XML cannot hold.
 func (e *Encoder) Check(refusals []record.Refusal, b *record.Batch) []record.Refusal {
 	if e.holds(b.Raw) && e.holds(b.Spare()) {

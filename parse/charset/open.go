@@ -1,0 +1,46 @@
+package charset
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// Text is a file's text as UTF-8, without its byte order mark.
+type Text struct {
+	io.Reader
+	Encoding Encoding
+	// BOM says that the file began with a byte order mark.
+	BOM bool
+}
+
+// Open decodes source. With no name, a byte order mark decides, and else it is
+// UTF-8. A mark that contradicts the name is an error.
+func Open(source io.Reader, name string) (Text, error) {
+	start, err := io.ReadAll(io.LimitReader(source, 4))
+	if err != nil {
+		return Text{}, err
+	}
+	var text Text
+	if text.Encoding, text.BOM = ByBOM(start); text.BOM {
+		start = start[len(text.Encoding.BOM()):]
+	}
+	if name != "" {
+		named, err := Lookup(name)
+		if err != nil {
+			return Text{}, err
+		}
+		if !text.BOM {
+			text.Encoding = named
+		} else if len(named.BOM()) != len(text.Encoding.BOM()) {
+			return Text{}, &record.Error{Line: 1, Column: 1, RecordLine: 1, Fault: record.Fault{
+				Err: record.ErrEncoding, Message: fmt.Sprintf("the file begins with the byte order mark of %s, so it is not %s", text.Encoding, named),
+				Hint: "leave out --encoding",
+			}}
+		}
+	}
+	text.Reader = text.Encoding.NewReader(io.MultiReader(bytes.NewReader(start), source))
+	return text, nil
+}

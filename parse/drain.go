@@ -1,0 +1,63 @@
+package parse
+
+import (
+	"context"
+	"errors"
+	"io"
+	"math"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// Drain implements [record.Drainer]. A large UTF-8 file that can be read at any
+// offset is spread over several cores, with the same results as on one. New
+// stages are made whenever late evidence changes the dialect.
+func (r *Reader) Drain(ctx context.Context, newStage func() record.Stage) error {
+	d := &drain{reader: r, newStage: newStage}
+	for {
+		// The second core is not worth starting for a file that fits the buffer.
+		err := d.advance(ctx, r.input.offset+usualBuffer)
+		if err == nil {
+			err = d.spread(ctx)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if r.file == nil {
+			if err := d.advance(ctx, math.MaxInt64); !errors.Is(err, io.EOF) {
+				return err
+			}
+			return nil
+		}
+	}
+}
+
+type drain struct {
+	reader   *Reader
+	newStage func() record.Stage
+	// stage was made while lane was the reader's, and so for its dialect.
+	stage record.Stage
+	lane  *lane
+}
+
+// advance reads in order until the unread text begins at or after offset.
+func (d *drain) advance(ctx context.Context, offset int64) error {
+	r := d.reader
+	for r.input.offset < offset || len(r.top) > 0 || r.mended != nil {
+		b, err := r.read(ctx, int(min(offset-r.input.offset, usualBuffer)))
+		if err != nil {
+			return err
+		}
+		if d.stage == nil || d.lane != r.lane {
+			d.stage, d.lane = d.newStage(), r.lane
+		}
+		d.stage.Prepare(b)
+		if err := d.stage.Commit(b); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,140 @@
+package parse
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+)
+
+const (
+	firstBuffer = 4 << 10
+	// usualBuffer leaves room in the second-level cache for masks, fields and output.
+	usualBuffer = 128 << 10
+	// spare is room after the text for the writers' wide copies.
+	spare = 64
+	ctrlZ = 0x1A
+)
+
+// input is a window on the decoded text.
+type input struct {
+	source io.Reader
+	// section is the whole text, once it is being read by offset.
+	section *io.SectionReader
+	buffer  []byte
+	// start is the first unread byte of the buffer, and offset its place in the text.
+	start  int
+	offset int64
+	eof    bool
+	// largest is the size past which the buffer stops doubling.
+	largest int
+
+	// The window hides the tail of the file, and what may yet turn out to be that.
+	tail    tail
+	visible int
+}
+
+// text returns the unread text that is known not to be the tail, and whether that is all.
+func (in *input) text() (text []byte, atEOF bool) {
+	return in.buffer[in.start:max(in.start, in.visible)], in.eof
+}
+
+func (in *input) unread() []byte { return in.buffer[in.start:] }
+
+// consume moves past text. It can move past the buffer only once the input is detached.
+func (in *input) consume(size int) {
+	in.start += size
+	in.offset += int64(size)
+	if in.start > len(in.buffer) {
+		in.buffer, in.start, in.visible = in.buffer[:0], 0, 0
+		in.source = io.NewSectionReader(in.section, in.offset, in.section.Size()-in.offset)
+	}
+}
+
+// more fills the buffer, growing it until it has its usual size, or if it is mostly unread.
+func (in *input) more() error {
+	unread, size := in.unread(), max(cap(in.buffer)-spare, 0)
+	switch {
+	case size < usualBuffer:
+		size = min(max(size*8, firstBuffer), usualBuffer)
+	case len(unread) < size/2:
+	case size < in.largest && size > in.largest/4:
+		size = in.largest
+	case size < in.largest || len(unread) == size:
+		size *= 2
+	}
+	if size+spare != cap(in.buffer) {
+		in.buffer = make([]byte, 0, size+spare)
+	}
+	in.buffer, in.start = append(in.buffer[:0], unread...), 0
+
+	// Reads stay small after a long record, so that the text is still cached when it is used.
+	want := min(size, len(unread)+max(usualBuffer, len(unread)))
+	var err error
+	for len(in.buffer) < want && err == nil {
+		var n int
+		n, err = in.source.Read(in.buffer[len(in.buffer):want])
+		in.buffer = in.buffer[:len(in.buffer)+n]
+	}
+	// Only a bare EOF is the end: a decompressor reports a cut-off file with other errors.
+	if in.eof = errors.Is(err, io.EOF); err != nil && !in.eof {
+		return err
+	}
+	in.hideTail()
+	return nil
+}
+
+func (in *input) hideTail() { in.visible = in.start + in.tail.begins(in.unread(), in.eof) }
+
+// tail describes what ends a file without being part of its table.
+type tail struct {
+	lines     int
+	lineBreak string
+}
+
+// begins returns where the tail begins or, before the end of the file, where it
+// could at the earliest. Blank lines don't count towards the lines to skip.
+func (t tail) begins(text []byte, atEOF bool) int {
+	end := len(text)
+	if end > 0 && text[end-1] == ctrlZ {
+		end--
+	}
+	lineStart := func(before int) int {
+		if i := bytes.LastIndex(text[:before], []byte(t.lineBreak)); i >= 0 {
+			return i + len(t.lineBreak)
+		}
+		return 0
+	}
+	if t.lines > 0 && !atEOF {
+		end = lineStart(end)
+	}
+	for left := t.lines; left > 0 && end > 0; {
+		line := bytes.TrimSuffix(text[:end], []byte(t.lineBreak))
+		end = lineStart(len(line))
+		if len(bytes.TrimSpace(line[end:])) > 0 {
+			left--
+		}
+	}
+	return end
+}
+
+// lineDialect says how lines end before anything else is known: as given, or
+// else by LF, or by CR in text that has no LF.
+func lineDialect(given *string, text []byte) dialect.Dialect {
+	switch {
+	case given != nil:
+		return dialect.Dialect{Newline: *given}
+	case bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text[:max(len(text)-1, 0)], '\r') >= 0:
+		return dialect.Dialect{Newline: "\r"}
+	}
+	return dialect.Dialect{}
+}
+
+// rest returns the text that is not yet in the buffer.
+func (in *input) rest() io.Reader {
+	if in.eof {
+		return bytes.NewReader(nil)
+	}
+	return in.source
+}

@@ -1,0 +1,127 @@
+package parse
+
+import (
+	"bytes"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A lane finds the records that can be passed on as they are. It changes
+// nothing outside itself, so several can work on one file.
+type lane struct {
+	dialect dialect.Dialect
+	comment string
+	// blankIsRecord is true of a table with one column.
+	blankIsRecord bool
+	// holdBack keeps a record until the next is known to be sound, since a fragment may belong to it.
+	holdBack        bool
+	screen          *screen
+	scanner, prober scan.Scanner
+	batch, probe    record.Batch
+
+	// These describe the batch. Screened says that the scanner had gone further.
+	lines, empty int
+	seen         sightings
+	screened     bool
+}
+
+// A stop says why a lane took no records. The zero value means that it needs more text.
+type stop struct {
+	// outside names the kind of line that the text begins with, and size is its length.
+	outside string
+	size    int
+	// fault belongs to the record after the lane's batch, which has the one held back, if any.
+	fault *record.Fault
+}
+
+func (r *Reader) newLane() *lane {
+	engine := r.options.Engine
+	switch {
+	case r.table.Dialect.Positional():
+		engine = scan.NewPositional
+	case engine == nil:
+		engine = scan.New
+	}
+	table := r.table
+	table.Columns = max(table.Columns, 1)
+	return &lane{
+		dialect: table.Dialect, comment: r.options.Comment, blankIsRecord: table.Columns == 1 && !table.Dialect.Positional(),
+		holdBack: r.options.Repair != nil, screen: r.newScreen(), scanner: engine(table), prober: engine(table),
+	}
+}
+
+// take fills l.batch with records that begin before limit, or says why it cannot.
+func (l *lane) take(text []byte, limit int, atEOF bool) stop {
+	b := &l.batch
+	why, lines := l.scan(b, l.scanner, text, limit, atEOF)
+	if b.Len() == 0 {
+		return why
+	}
+	var next stop
+	if rest := text[len(b.Raw):]; l.holdBack && (len(rest) > 0 || !atEOF) {
+		if next, _ = l.scan(&l.probe, l.prober, rest, 1, atEOF); l.probe.Len() == 0 && next.outside == "" {
+			if b.Len() > 1 || next.fault == nil {
+				lines -= l.truncate(b, b.Len()-1)
+				next = stop{}
+			} else {
+				next.fault.At += len(b.Raw)
+			}
+		}
+	}
+	l.lines, l.empty, l.seen = lines, 0, sightings{}
+	if l.screen != nil {
+		l.empty, l.seen = l.screen.countEmpty(b), l.screen.sightings(b)
+	}
+	return stop{fault: next.fault}
+}
+
+// scan also counts the lines that it took.
+func (l *lane) scan(b *record.Batch, scanner scan.Scanner, text []byte, limit int, atEOF bool) (stop, int) {
+	if dialect.HasToken(text, l.comment) {
+		b.Reset(text[:0], b.Columns)
+		return l.outsideLine("a comment", text, atEOF), 0
+	}
+	if fault := scanner.Scan(b, text, limit, atEOF); b.Len() == 0 {
+		if end, _ := l.dialect.CutLine(text); fault != nil && !l.blankIsRecord && l.blank(text[:end]) {
+			return l.outsideLine("a blank line", text, atEOF), 0
+		}
+		return stop{fault: fault}, 0
+	}
+	lines := bytes.Count(b.Raw, []byte(l.dialect.LineBreak()))
+	if l.screen == nil {
+		return stop{}, lines
+	}
+	rows, why := l.screen.passes(b, lines)
+	if b == &l.batch {
+		l.screened = rows < b.Len()
+	}
+	return why, lines - l.truncate(b, rows)
+}
+
+// truncate returns the number of lines that it dropped.
+func (l *lane) truncate(b *record.Batch, rows int) int {
+	whole := b.Raw
+	b.Truncate(rows)
+	return bytes.Count(whole[len(b.Raw):], []byte(l.dialect.LineBreak()))
+}
+
+func (l *lane) outsideLine(why string, text []byte, atEOF bool) stop {
+	end, next := l.dialect.CutLine(text)
+	if end == next && !atEOF {
+		return stop{}
+	}
+	return stop{outside: why, size: next}
+}
+
+// blank reports whether a line holds nothing but blanks. Delimiters alone make
+// a record, even where they are tabs.
+func (l *lane) blank(line []byte) bool {
+	for _, c := range line {
+		if c != '\r' && !l.dialect.Blank(c) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,196 @@
+package parse
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+	"github.com/flatiron/flatiron/parse/sniff"
+)
+
+// Open decodes the start of source, detects what the options leave open, and
+// reads up to the end of the header. A fault in the data is a [*record.Error].
+func Open(ctx context.Context, source io.Reader, options Options) (*Reader, error) {
+	if err := options.Validate(); err != nil {
+		return nil, err
+	}
+	options.MaxRecord = cmp.Or(options.MaxRecord, DefaultMaxRecord)
+	r := &Reader{options: options, line: 1}
+	r.onRefusal = r.rejectRow
+	if err := r.decode(source); err != nil {
+		return nil, err
+	}
+	if options.Raw {
+		return r, nil
+	}
+	if err := r.detect(); err != nil {
+		return nil, err
+	}
+	if err := r.readTop(ctx); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// decode leaves r.input on the text that is to be read, with a sample in its buffer.
+func (r *Reader) decode(source io.Reader) error {
+	text, err := charset.Open(source, r.options.Encoding)
+	if err != nil {
+		return err
+	}
+	r.text = text
+	if err := r.sample(text); err != nil {
+		return err
+	}
+	r.table.Dialect = lineDialect(r.options.Newline, r.input.unread())
+	if r.options.Rewrite != nil {
+		r.rewriter = r.options.Rewrite(io.MultiReader(bytes.NewReader(r.input.unread()), r.input.rest()), r.table.Dialect)
+		if err := r.sample(r.rewriter); err != nil {
+			return err
+		}
+	} else if text.Encoding.IsUTF8() {
+		r.file, _ = source.(seekable)
+	}
+	r.input.tail = tail{r.options.SkipLast, r.table.Dialect.LineBreak()}
+	r.input.hideTail()
+	return nil
+}
+
+func (r *Reader) sample(text io.Reader) error {
+	r.input = input{source: text, largest: r.options.MaxRecord + 2*usualBuffer}
+	for !r.input.eof && len(r.input.unread()) < sniff.SampleSize {
+		if err := r.more(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// detect settles the table, showing the sniffer more text until it has enough.
+func (r *Reader) detect() error {
+	o := r.options
+	given := sniff.Given{Settings: o.Settings, Header: o.Header, Fields: o.Fields, Skip: o.Skip, Comment: o.Comment}
+	for size := sniff.SampleSize; ; size *= 4 {
+		text, atEOF := r.input.text()
+		for ; len(text) < min(size, o.MaxRecord+sniff.SampleSize) && !atEOF; text, atEOF = r.input.text() {
+			if err := r.more(); err != nil {
+				return err
+			}
+		}
+		sample := text[:min(size, len(text))]
+		var err error
+		r.detected, err = sniff.Detect(sample, atEOF && len(sample) == len(text), given)
+		switch {
+		case errors.Is(err, sniff.ErrNeedMore) && len(sample) > o.MaxRecord:
+			return r.locate(text, 0, r.tooLong(0))
+		case errors.Is(err, sniff.ErrNeedMore) && (len(sample) < len(text) || !atEOF):
+			continue
+		case err != nil:
+			return err
+		case r.detected.Columns > MaxColumns:
+			return r.locate(text, 0, record.Fault{Err: record.ErrTooLong, Message: fmt.Sprintf(
+				"the table has %d columns, and the limit is %d", r.detected.Columns, MaxColumns),
+				Hint: "if records end in something other than a line break, name it with --newline"})
+		}
+		r.table = scan.Table{
+			Dialect: r.detected.Dialect, Columns: r.detected.Columns, LineEnd: r.detected.LineEnd,
+			TrailingDelimiter: r.detected.TrailingDelimiter, Given: o.Settings,
+		}
+		r.watch = watch{quote: !r.detected.QuoteProven, escape: !r.detected.EscapeProven}
+		return r.table.Dialect.Validate()
+	}
+}
+
+// readTop reads the lines above the records, and keeps them for Read to yield.
+func (r *Reader) readTop(ctx context.Context) error {
+	start := 0
+	for _, line := range r.detected.Preamble {
+		if err := r.keepTop(r.omit(line.End-start, line.Why)); err != nil {
+			return err
+		}
+		start = line.End
+	}
+	r.names = slices.Clone(r.options.Fields)
+	if r.detected.Header {
+		if err := r.readHeader(ctx); err != nil {
+			return err
+		}
+	}
+	for i := len(r.names); i < r.table.Columns; i++ {
+		r.names = append(r.names, "Field"+strconv.Itoa(i+1))
+	}
+	r.takeSample(0)
+	return nil
+}
+
+// takeSample gives the table the whole lines that follow the first skip unread bytes.
+func (r *Reader) takeSample(skip int) {
+	text, atEOF := r.input.text()
+	if text = text[skip:]; !atEOF || len(text) > sniff.SampleSize {
+		text = r.wholeLines(text[:min(len(text), sniff.SampleSize)])
+	}
+	r.table.Sample = bytes.Clone(text)
+	r.lane, r.repairer = r.newLane(), nil
+}
+
+func (r *Reader) readHeader(ctx context.Context) error {
+	text, _ := r.input.text()
+	_, next := r.table.Dialect.CutLine(text)
+	r.takeSample(next)
+	r.lane.screen, r.lane.holdBack = nil, false
+	r.inHeader = true
+	b, err := r.next(ctx, 1)
+	r.inHeader = false
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if b.Kind == record.Header {
+		if err := r.nameColumns(b); err != nil {
+			return err
+		}
+	}
+	return r.keepTop(b, nil)
+}
+
+func (r *Reader) nameColumns(header *record.Batch) error {
+	names := header.Strings(0)
+	if len(r.options.Fields) == 0 {
+		r.names = names
+		return nil
+	}
+	for i, want := range r.options.Fields {
+		if !strings.EqualFold(strings.TrimSpace(names[i]), strings.TrimSpace(want)) {
+			return header.Locate(0, record.Fault{
+				At: int(header.Fields()[i].Origin), Err: record.ErrHeader,
+				Message: fmt.Sprintf("column %d is named %q, but %q was expected", i+1, names[i], want),
+				Hint:    "correct --fields, or rename the columns with --skip 1 in place of --header",
+			})
+		}
+	}
+	return nil
+}
+
+func (r *Reader) keepTop(b *record.Batch, err error) error {
+	if err != nil {
+		return err
+	}
+	// Skipped lines may be many, so neighbours share a batch.
+	if last := len(r.top) - 1; last >= 0 && b.Kind == record.Outside && r.top[last].Kind == record.Outside {
+		r.top[last].Raw = append(r.top[last].Raw, b.Raw...)
+	} else {
+		r.top = append(r.top, b.Clone())
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+// Package parse is the front door: it decodes a flat file, detects its dialect,
+// finds its table, reads that strictly, and writes it as XML.
+package parse
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// Limits on what a [Reader] takes.
+const (
+	DefaultMaxRecord = 64 << 20
+	LargestMaxRecord = 1 << 30
+	MaxColumns       = 100_000
+)
+
+// Options say how to read a file. The zero value detects everything and reads strictly.
+type Options struct {
+	dialect.Settings
+	// Encoding is a name or a code page number. Empty means by BOM, else UTF-8.
+	Encoding string
+	// Header says whether the first record names the columns.
+	Header *bool
+	// Fields names the columns. Alone it means that there is no header; with
+	// Header set, the file's names must match.
+	Fields []string
+	// Skip and SkipLast count the lines above and below the table.
+	Skip     *int
+	SkipLast int
+	// Comment begins a line that is no part of the table.
+	Comment string
+	// SkipEmpty leaves out the records whose cells are all empty.
+	SkipEmpty bool
+	// Raw looks for no table: all text comes as [record.Outside].
+	Raw bool
+	// MaxRecord is the size of the longest record to take. Zero means [DefaultMaxRecord].
+	MaxRecord int
+	// OneCore keeps [Reader.Drain] on the calling goroutine.
+	OneCore bool
+
+	// Rewrite changes the text before it is read. Of d, only Newline is known.
+	Rewrite func(text io.Reader, d dialect.Dialect) Rewriter
+	// Engine replaces the strict scanner.
+	Engine func(scan.Table) scan.Scanner
+	// Repair supplies a repairer, when the first damaged record is met.
+	Repair func(scan.Table) scan.Repairer
+	// Reject takes a refused record, as it stood in the file, and lets reading
+	// go on by returning nil. Without it, reading stops at the first refusal.
+	Reject func(original []byte, err *record.Error) error
+	// Notice hears of each repair and each omitted line, in file order.
+	Notice func(Notice) error
+}
+
+// A Rewriter is text that was changed on its way to a [Reader]. Offsets count bytes of the changed text.
+type Rewriter interface {
+	io.Reader
+	// Original appends what the whole lines [from, to) were before the change.
+	Original(dst []byte, from, to int64) []byte
+	// Release says that Original will not be asked about earlier text.
+	Release(before int64)
+}
+
+// Validate reports options that contradict each other or are out of range.
+func (o Options) Validate() error {
+	if o.Encoding != "" {
+		if _, err := charset.Lookup(o.Encoding); err != nil {
+			return err
+		}
+	}
+	switch {
+	case o.Skip != nil && *o.Skip < 0 || o.SkipLast < 0:
+		return errors.New("the number of lines to skip cannot be negative")
+	case o.MaxRecord < 0 || o.MaxRecord > LargestMaxRecord:
+		return errors.New("the longest record can be set to 1 GiB at most")
+	case len(o.Fields) > 0 && len(o.Widths) > 0 && len(o.Fields) != len(o.Widths):
+		return fmt.Errorf("%w: %d field names for %d widths", dialect.ErrContradiction, len(o.Fields), len(o.Widths))
+	case o.Comment != "" && o.Quote != nil && o.Comment == *o.Quote:
+		return fmt.Errorf("%w: the comment mark is the same as the qualifier", dialect.ErrContradiction)
+	}
+	return o.Settings.Validate()
+}

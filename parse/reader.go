@@ -1,0 +1,221 @@
+package parse
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+	"github.com/flatiron/flatiron/parse/sniff"
+)
+
+// A Reader yields a file as batches that cover its decoded text in order.
+type Reader struct {
+	options  Options
+	text     charset.Text
+	rewriter Rewriter
+	// file is the source, if its bytes are the text and can be read in any order.
+	file  seekable
+	input input
+	line  int64
+
+	detected sniff.Result
+	table    scan.Table
+	names    []string
+	watch    watch
+	counts   Counts
+
+	lane     *lane
+	repairer scan.Repairer
+	inHeader bool
+	// top holds what Open has read, and mended a record that waits for the one before it to be yielded.
+	top       []*record.Batch
+	mended    *outcome
+	other     record.Batch
+	onRefusal func(*record.Batch, int, *record.Error) error
+	// stride is how much text to scan next. It shrinks where sound stretches are short.
+	stride int
+}
+
+// Names returns the columns' names: those given, those of the header, or Field1, Field2 and so on.
+func (r *Reader) Names() []string { return r.names }
+
+// Table returns how the records are being read. Late evidence can change its dialect.
+func (r *Reader) Table() scan.Table { return r.table }
+
+// Detected returns what the start of the file showed.
+func (r *Reader) Detected() sniff.Result { return r.detected }
+
+// Encoding returns the file's encoding.
+func (r *Reader) Encoding() charset.Encoding { return r.text.Encoding }
+
+// BOM reports whether the file begins with a byte order mark.
+func (r *Reader) BOM() bool { return r.text.BOM }
+
+// Counts returns what has been read so far.
+func (r *Reader) Counts() Counts { return r.counts }
+
+// Read returns the next batch, or [io.EOF]. A fault in the data is a [*record.Error].
+func (r *Reader) Read(ctx context.Context) (*record.Batch, error) { return r.read(ctx, usualBuffer) }
+
+// read takes no record that begins limit bytes on or later.
+func (r *Reader) read(ctx context.Context, limit int) (*record.Batch, error) {
+	if len(r.top) > 0 {
+		b := r.top[0]
+		r.top = r.top[1:]
+		return b, nil
+	}
+	if r.rewriter != nil {
+		r.rewriter.Release(r.input.offset)
+	}
+	if mended := r.mended; mended != nil {
+		r.mended = nil
+		return r.settle(*mended)
+	}
+	return r.next(ctx, limit)
+}
+
+func (r *Reader) next(ctx context.Context, limit int) (*record.Batch, error) {
+	for {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		b, err := r.step(limit)
+		if b != nil || err != nil {
+			return b, err
+		}
+		if text, _ := r.input.text(); len(text) > r.options.MaxRecord+scan.RepairWindow {
+			return r.refuseTooLong()
+		}
+		if err := r.more(); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// step yields what the buffered text begins with, or nothing if that takes more text.
+func (r *Reader) step(limit int) (*record.Batch, error) {
+	text, atEOF := r.input.text()
+	switch {
+	case len(text) == 0 && atEOF:
+		return r.readTail()
+	case r.options.Raw && atEOF:
+		return r.passOutside(len(text)), nil
+	case r.options.Raw:
+		if lines := r.wholeLines(text); len(lines) > 0 {
+			return r.passOutside(len(lines)), nil
+		}
+		return nil, nil
+	}
+	const shortestStride = 1 << 10
+	r.stride = min(max(r.stride*4, shortestStride), usualBuffer)
+	switch stop := r.lane.take(text, min(limit, r.stride), atEOF); {
+	case stop.outside != "":
+		return r.omit(stop.size, stop.outside)
+	case stop.fault != nil:
+		return r.damaged(*stop.fault, limit)
+	case r.lane.batch.Len() == 0:
+		return nil, nil
+	}
+	if r.lane.screened {
+		r.stride = len(r.lane.batch.Raw)
+	}
+	return r.passSound(r.lane), nil
+}
+
+func (r *Reader) more() error {
+	if r.input.eof {
+		return errors.New("parse: the scanner asked for text past the end of the file")
+	}
+	err := r.input.more()
+	if !errors.Is(err, charset.ErrUndecodable) {
+		return err
+	}
+	text := r.input.unread()
+	return r.locate(text, len(text), record.Fault{
+		At: len(text), Err: record.ErrEncoding, Message: fmt.Sprintf("the bytes here are not valid %s", r.text.Encoding),
+		Hint: "name the file's real encoding with --encoding",
+	})
+}
+
+func (r *Reader) wholeLines(text []byte) []byte {
+	lineBreak := r.table.Dialect.LineBreak()
+	if last := bytes.LastIndex(text, []byte(lineBreak)); last >= 0 {
+		return text[:last+len(lineBreak)]
+	}
+	return text[:0]
+}
+
+// readTail yields, line by line, what the input hid at the end of the file.
+func (r *Reader) readTail() (*record.Batch, error) {
+	rest := r.input.unread()
+	switch {
+	case len(rest) == 0:
+		return nil, io.EOF
+	case r.options.Raw:
+		return r.passOutside(len(rest)), nil
+	case len(rest) == 1 && rest[0] == ctrlZ:
+		return r.omit(1, "a final Ctrl-Z")
+	}
+	_, next := r.table.Dialect.CutLine(rest)
+	return r.omit(next, "skipped")
+}
+
+// place tells b where the unread text is in the file.
+func (r *Reader) place(b *record.Batch) {
+	b.Line, b.Offset, b.LineBreak, b.OnRefusal = r.line, r.input.offset, r.table.Dialect.LineBreak(), r.onRefusal
+}
+
+// locate places a fault in the record that begins at text[start], where text is the unread text.
+func (r *Reader) locate(text []byte, start int, fault record.Fault) *record.Error {
+	b := record.Batch{Raw: text}
+	r.place(&b)
+	return b.Locate(start, fault)
+}
+
+// pass moves past b, which the unread text begins with.
+func (r *Reader) pass(b *record.Batch, lines int) *record.Batch {
+	r.place(b)
+	r.line += int64(lines)
+	r.input.consume(len(b.Raw))
+	if b.Kind == record.Records && r.inHeader {
+		b.Kind = record.Header
+	}
+	if b.Kind == record.Records {
+		r.counts.Records += int64(b.Len())
+	}
+	return b
+}
+
+func (r *Reader) passSound(l *lane) *record.Batch {
+	r.counts.Empty += int64(l.empty)
+	r.watch.learn(l.seen)
+	return r.pass(&l.batch, l.lines)
+}
+
+func (r *Reader) passOutside(size int) *record.Batch {
+	r.other.Reset(r.input.unread()[:size], r.table.Columns)
+	r.other.Kind = record.Outside
+	return r.pass(&r.other, r.countLines(r.other.Raw))
+}
+
+func (r *Reader) countLines(text []byte) int {
+	return bytes.Count(text, []byte(r.table.Dialect.LineBreak()))
+}
+
+func (r *Reader) omit(size int, why string) (*record.Batch, error) {
+	r.counts.Omitted++
+	b := r.passOutside(size)
+	return b, r.notify(Omitted, b, why)
+}
+
+func (r *Reader) notify(action Action, b *record.Batch, what string) error {
+	if r.options.Notice == nil {
+		return nil
+	}
+	return r.options.Notice(Notice{Action: action, Line: b.Line, What: what, Text: b.Raw})
+}
