@@ -1,4 +1,8 @@
 // Package sniff works out a file's dialect from a sample, and says why.
+//
+// It reads the sample once for each dialect that the text makes plausible, and
+// keeps the reading that looks most like a table. Damaged records count for
+// less, but still count, and RFC 4180 stands unless something reads better.
 package sniff
 
 import (
@@ -6,15 +10,18 @@ import (
 	"errors"
 
 	"github.com/flatiron/flatiron/parse/dialect"
-	"github.com/flatiron/flatiron/parse/record"
-	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // SampleSize is how much text [Detect] should be shown at first.
 const SampleSize = 64 << 10
 
-// ErrNeedMore says that the sample holds no whole record past the skipped lines.
-var ErrNeedMore = errors.New("the sample holds no whole record")
+// patience is the size from which a sample is judged on one whole line, and a
+// qualifier that is still open is taken for damage.
+const patience = 1 << 20
+
+// ErrNeedMore says that the sample holds too few whole records past the skipped
+// lines. Call [Detect] again with a longer one.
+var ErrNeedMore = errors.New("the sample holds too few whole records")
 
 // Given is what the user chose. [Detect] keeps it and finds the rest.
 type Given struct {
@@ -54,77 +61,81 @@ type Omitted struct {
 	Why string
 }
 
-// A Setting is something that is detected. Its value is the name of the flag that gives it.
-type Setting string
+// Detect describes the table that sample begins. The sample is decoded text
+// without a BOM, and may stop in mid-record unless it is complete. If two
+// delimiters fit equally well, the error wraps [record.ErrAmbiguous].
+func Detect(sample []byte, complete bool, given Given) (Result, error) {
+	s := &sniffer{given: given, text: sample, complete: complete}
+	s.findNewline()
+	s.passOpeningLines()
+	hungry := !complete && len(sample) < patience
+	if _, next := s.base.CutLine(s.text[s.start:]); !complete && (next == 0 || hungry && s.start+next == len(s.text)) {
+		return Result{}, ErrNeedMore
+	}
 
-// The settings that evidence is kept for.
-const (
-	Delimiter Setting = "delimiter"
-	Quote     Setting = "quote"
-	Escape    Setting = "escape"
-	Newline   Setting = "newline"
-	Header    Setting = "header"
-	Skip      Setting = "skip"
-)
-
-// A Basis says how firmly a setting is known.
-type Basis string
-
-// The bases, from the firmest down.
-const (
-	Chosen  Basis = "given"
-	Shown   Basis = "detected"
-	Assumed Basis = "assumed"
-)
-
-// Evidence says why a setting has its value.
-type Evidence struct {
-	Setting Setting `json:"setting"`
-	Basis   Basis   `json:"basis"`
-	Reason  string  `json:"reason"`
+	var best *trial
+	var err error
+	if s.base.Positional() {
+		best = s.readPositional()
+	} else {
+		best, err = s.findDialect()
+	}
+	if hungry && s.leftOpen {
+		return Result{}, ErrNeedMore
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	return s.result(best), nil
 }
 
-// RivalQuotes returns the long qualifiers that are detected without a flag,
-// the most usual first.
-func RivalQuotes() []string { return []string{"|~|", "~|~", "^~^", "~^~", "#~#"} }
+// A sniffer holds what is known so far about one sample.
+type sniffer struct {
+	given    Given
+	complete bool
+	// text is the sample's whole lines.
+	text []byte
+	// base is what every trial starts from: RFC 4180 under the given settings.
+	base dialect.Dialect
+	// preamble is the lines that are left out whatever the dialect, and start is their end.
+	preamble []Omitted
+	start    int
+	// declared is the delimiter that a sep= line names.
+	declared string
+	// leftOpen says that an early qualifier is not closed within the text.
+	leftOpen bool
+	// evidence holds the findings so far. A later one on the same setting replaces an earlier.
+	evidence []Evidence
+}
 
-// Detect describes the table that sample begins. The sample is decoded text
-// without a BOM, and may stop in mid-record unless it is complete.
-func Detect(sample []byte, complete bool, given Given) (Result, error) {
-	r := Result{Dialect: dialect.CSV(), QuoteProven: given.Quote != nil, EscapeProven: given.Escape != nil}
-	if !bytes.Contains(sample, []byte("\n")) && bytes.Contains(sample, []byte("\r")) {
-		r.Dialect.Newline = "\r"
+func (s *sniffer) holds(token string) bool { return bytes.Contains(s.text[s.start:], []byte(token)) }
+
+func (s *sniffer) findDialect() (*trial, error) {
+	best, err := s.findDelimiter()
+	if err != nil {
+		return nil, err
 	}
-	r.Dialect = given.Apply(r.Dialect)
-	at := 0
-	for given.Skip != nil && len(r.Preamble) < *given.Skip && at < len(sample) {
-		_, next := r.Dialect.CutLine(sample[at:])
-		at += next
-		r.Preamble = append(r.Preamble, Omitted{at, "skipped"})
+	d := s.findPadding(best, s.findEscape(s.confirmQuote(best)))
+	if d.Delimiter != best.dialect.Delimiter || d.Quote != best.dialect.Quote || d.Escape != best.dialect.Escape {
+		best = s.read(d, head)
 	}
-	end, next := r.Dialect.CutLine(sample[at:])
-	if end == next && !complete {
-		return r, ErrNeedMore
+	return best, nil
+}
+
+func (s *sniffer) result(t *trial) Result {
+	r := Result{
+		Dialect: t.dialect, Columns: t.columns, Header: t.header, TrailingDelimiter: t.trailing,
+		Preamble: s.linesAbove(t), LineEnd: t.lineEnd(),
 	}
-	r.LineEnd = string(sample[at+end : at+next])
-	r.Columns = len(given.Widths)
-	best, b := r.Dialect, new(record.Batch)
-	for _, r.Dialect.Delimiter = range []string{",", ";", "\t", "|"} {
-		if next == 0 || len(given.Widths) > 0 {
-			break
-		}
-		d := given.Apply(r.Dialect)
-		b.Reset(sample, 0)
-		if _, fault := scan.NewWalker(d).Record(b, at, complete); fault == nil && len(b.Fields()) > r.Columns {
-			best, r.Columns = d, len(b.Fields())
-		}
+	if len(s.given.Fields) > 0 {
+		r.Columns = len(s.given.Fields)
 	}
-	r.Dialect, r.Header = best, next > 0 && given.Fields == nil
-	if given.Fields != nil {
-		r.Columns = len(given.Fields)
+	if r.Dialect.Quote == "" {
+		r.Dialect.Escape.Doubled = false
 	}
-	if given.Header != nil {
-		r.Header = *given.Header
-	}
-	return r, nil
+	s.explainLineEnd(r.LineEnd)
+	s.explainLayout(t, r.Preamble)
+	r.Evidence = s.conclusions()
+	r.QuoteProven, r.EscapeProven = r.Why(Quote).Basis != Assumed, r.Why(Escape).Basis != Assumed
+	return r
 }

@@ -1,0 +1,197 @@
+package sniff
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// A verdict says whether a row holds the names of the columns below it.
+type verdict struct {
+	// clear says that it does, and certain that there is evidence either way.
+	clear, certain bool
+	// typed counts the columns of numbers or dates, and named those among them that have a name on top.
+	typed, named int
+	reason       string
+}
+
+// A sign is what one cell says about its row.
+type sign uint8
+
+const (
+	noSign sign = iota
+	// likeValue is a cell that could be one of the values below it.
+	likeValue
+	// aboveTyped is a word above numbers or dates.
+	aboveTyped
+	// aboveCoded is a plain word above codes or addresses.
+	aboveCoded
+	// likeName is a usual name for a column, or a cell that breaks its column's habit.
+	likeName
+	signs
+)
+
+// judgedRows and judgedColumns bound the cells that a verdict rests on.
+const judgedRows, judgedColumns = 32, 64
+
+// judge weighs the cells of a first row against their columns. When in doubt, it is data.
+func (t *trial) judge(first row, rest []row, l layout) verdict {
+	names, body := t.fields(first), t.bodyOf(first, rest, l)
+	aligned := first.count == l.columns
+	var v verdict
+	var tally [signs]int
+	values := make([][]byte, 0, len(body))
+	for i := range min(max(l.columns, first.count), judgedColumns) {
+		if values = values[:0]; i < l.columns {
+			values = t.appendColumn(values, body, i)
+		}
+		c := columnOf(values)
+		if c.typed() {
+			v.typed++
+		}
+		switch {
+		case i >= first.count:
+		case t.isYearInSeries(names, i):
+			tally[likeName]++
+		case aligned:
+			tally[c.signOf(t.value(names[i]))]++
+		default:
+			tally[signAlone(t.value(names[i]))]++
+		}
+	}
+	v.named = tally[aboveTyped]
+	if !aligned && tally[likeValue] == 0 && first.filled > 1 {
+		tally[aboveTyped] = v.typed
+	}
+	v.decide(tally, min(first.filled, judgedColumns))
+	if !v.certain && l.trailing {
+		v.clear, v.certain, v.reason = true, true, "the first row alone does not end in a delimiter"
+	}
+	return v
+}
+
+func (v *verdict) decide(tally [signs]int, filled int) {
+	strong, against := tally[aboveTyped]+tally[aboveCoded], tally[likeValue]
+	v.clear, v.certain = true, true
+	switch {
+	case against > 0 && (strong == 0 || strong+tally[likeName] <= against):
+		v.clear, v.reason = false, fmt.Sprintf("the first row has %s like the values below", counted(against, "cell"))
+	case tally[aboveTyped] > 0:
+		v.reason = "the first row has words above " + counted(tally[aboveTyped], "column") + " of numbers or dates"
+	case strong > 0:
+		v.reason = "the first row has words above " + counted(strong, "column") + " of codes or addresses"
+	case filled > 0 && 3*tally[likeName] >= filled:
+		v.reason = "the first row has " + counted(tally[likeName], "cell") + " like a column's name"
+	default:
+		v.clear, v.certain, v.reason = false, false, "nothing sets the first row apart, so it stays data"
+	}
+}
+
+// bodyOf returns the rows to compare a first row with: those that fit, and do not repeat it.
+func (t *trial) bodyOf(first row, rest []row, l layout) []row {
+	width := l.columns
+	if l.trailing {
+		width++
+	}
+	same := func(a, b record.Field) bool { return bytes.Equal(t.value(a), t.value(b)) }
+	body := make([]row, 0, min(len(rest), judgedRows))
+	for _, r := range rest {
+		if len(body) == judgedRows {
+			break
+		}
+		if r.count == width && !slices.EqualFunc(t.fields(r), t.fields(first), same) {
+			body = append(body, r)
+		}
+	}
+	if len(body) == 0 { // all are short, but their first cells are in place
+		return slices.DeleteFunc(slices.Clone(rest[:min(len(rest), judgedRows)]), func(r row) bool { return r.count >= width })
+	}
+	return body
+}
+
+// appendColumn appends the values of one column, without those that are missing.
+func (t *trial) appendColumn(values [][]byte, rows []row, column int) [][]byte {
+	for _, r := range rows {
+		if column >= r.count {
+			continue
+		}
+		if value := t.value(t.fields(r)[column]); !isMissing(value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// isYearInSeries reports whether a cell is one of the years that head a table after its first column.
+func (t *trial) isYearInSeries(names []record.Field, i int) bool {
+	year := func(i int) int {
+		if i < 1 || i >= len(names) || len(t.value(names[i])) != len("2000") {
+			return 0
+		}
+		if n, _ := strconv.Atoi(string(t.value(names[i]))); 1800 <= n && n <= 2200 {
+			return n
+		}
+		return 0
+	}
+	follows := func(a, b int) bool { return a-b == 1 || b-a == 1 }
+	return isUsualName(t.value(names[0])) && (follows(year(i), year(i-1)) || follows(year(i), year(i+1)))
+}
+
+// A column is the values below one cell, with counts of their kinds.
+type column struct {
+	values         [][]byte
+	numeric, coded int
+}
+
+func columnOf(values [][]byte) column {
+	return column{values, count(values, isNumeric), count(values, isCoded)}
+}
+
+func (c column) typed() bool { return nearlyAll(c.numeric, len(c.values)) }
+
+func (c column) signOf(name []byte) sign {
+	all := len(c.values)
+	switch {
+	case isMissing(name):
+		return noSign
+	case isNumeric(name), slices.ContainsFunc(c.values, func(v []byte) bool { return bytes.Equal(v, name) }):
+		return likeValue
+	case c.typed() && (c.numeric == all || !isCoded(name)):
+		return aboveTyped
+	case all > 2 && c.coded == all && !isCoded(name):
+		return aboveCoded
+	case isUsualName(name):
+		return likeName
+	case all > 0 && c.coded == all && isCoded(name):
+		if slices.ContainsFunc(c.values, func(v []byte) bool { return len(v) == len(name) }) {
+			return likeValue
+		}
+	case c.brokenBy(name):
+		return likeName
+	}
+	return noSign
+}
+
+// signAlone judges a cell whose column is not known.
+func signAlone(name []byte) sign { return column{}.signOf(name) }
+
+// brokenBy reports whether a long column keeps to one length, or to a few
+// values, and the name does not.
+func (c column) brokenBy(name []byte) bool {
+	const long, few = 16, 3
+	if len(c.values) < long {
+		return false
+	}
+	var distinct [][]byte
+	sameLength := len(name) != len(c.values[0])
+	for _, value := range c.values {
+		sameLength = sameLength && len(value) == len(c.values[0])
+		if len(distinct) <= few && !slices.ContainsFunc(distinct, func(v []byte) bool { return bytes.Equal(v, value) }) {
+			distinct = append(distinct, value)
+		}
+	}
+	return sameLength || len(distinct) <= few
+}

@@ -1,0 +1,185 @@
+package sniff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// A layout says where a trial's table begins and what form it has.
+type layout struct {
+	// top is the index of the table's first row. The rows before it are titles.
+	top     int
+	columns int
+	// trailing says that records end in a delimiter that the header lacks.
+	trailing bool
+	// names is what the first row looks like, and header what it is taken for.
+	names  verdict
+	header bool
+}
+
+func (g Given) mayHaveHeader() bool {
+	if g.Header != nil {
+		return *g.Header
+	}
+	return len(g.Fields) == 0
+}
+
+func (g Given) mayHaveTitles() bool { return g.Skip == nil && g.mayHaveHeader() }
+
+// findLayout takes rows for titles only if a clear header stands below them.
+func (t *trial) findLayout(g Given) {
+	t.layout = layout{columns: len(t.dialect.Widths), header: g.Header != nil && *g.Header}
+	if len(t.rows) == 0 {
+		t.header = false
+		return
+	}
+	usual := commonestCount(t.rows)
+	top := slices.IndexFunc(t.rows, func(r row) bool { return !t.likeTitle(r, usual) })
+	if top > 0 && g.mayHaveTitles() {
+		if t.layout = t.layoutFrom(top, g); t.names.clear {
+			return
+		}
+	}
+	t.layout = t.layoutFrom(0, g)
+}
+
+// likeTitle reports whether a row holds at most one cell. If it lacks the
+// table's count, the commas of a sentence or a remark after # divide nothing.
+func (t *trial) likeTitle(r row, usual int) bool {
+	if t.dialect.Positional() {
+		return r.filled <= 1 || r.filled < r.count && r.End-r.Start < t.rows[len(t.rows)-1].End-t.rows[len(t.rows)-1].Start
+	}
+	return r.filled <= 1 || r.count != usual && (r.spaced == r.count-1 || t.batch.Raw[r.Start] == '#')
+}
+
+func (t *trial) layoutFrom(top int, g Given) layout {
+	first, rest := t.rows[top], t.rows[top+1:]
+	l := layout{top: top, columns: t.countUnderHeader(first, rest)}
+	if width := len(g.Fields); width > 0 && !g.mayHaveHeader() && t.endInDelimiter(t.rows, width) {
+		return layout{columns: width, trailing: true}
+	}
+	if g.mayHaveHeader() && t.endInDelimiter(rest, first.count) && t.quotedAlike(first, rest) {
+		l.columns, l.trailing = first.count, true
+	}
+	l.names = t.judge(first, rest, l)
+	l.header = g.mayHaveHeader() && (g.Header != nil || l.names.clear)
+	if !l.header {
+		l.columns, l.trailing = commonestCount(t.rows[top:]), false
+	}
+	return l
+}
+
+// commonestCount lets rows vote on the number of fields. A sound row has two
+// votes, and the earlier count wins a tie. Lone cells may be titles or
+// fragments, so they win only by a wide margin.
+func commonestCount(rows []row) (best int) {
+	votes := map[int]int{}
+	for _, r := range rows {
+		weight := 6
+		if r.damaged {
+			weight /= 2
+		}
+		if r.count == 1 {
+			weight /= 3
+		}
+		votes[r.count] += weight
+	}
+	for _, r := range rows {
+		if votes[r.count] > votes[best] {
+			best = r.count
+		}
+	}
+	return best
+}
+
+// countUnderHeader returns the header's count, unless the records show that it
+// is the header which is wrong. Records that are all short do not show that.
+func (t *trial) countUnderHeader(header row, records []row) int {
+	agrees := func(r row) bool {
+		return !r.damaged && (r.count == header.count || header.count > 1 && r.count-r.spaced == header.count)
+	}
+	usual := commonestCount(records)
+	witnesses := count(records, func(r row) bool { return r.count == usual })
+	switch {
+	case len(records) == 0:
+		return header.count
+	case header.damaged:
+		return commonestCount(append([]row{header}, records...))
+	case slices.ContainsFunc(records, agrees) || !nearlyAll(witnesses, len(records)):
+		return header.count
+	case usual > header.count && witnesses > 1, usual < header.count && header.filled <= usual:
+		return usual
+	}
+	return header.count
+}
+
+// endInDelimiter reports whether the records have one bare empty field after the given number.
+func (t *trial) endInDelimiter(records []row, columns int) bool {
+	trailing := 0
+	for _, r := range records {
+		switch last := t.fields(r)[r.count-1]; {
+		case r.count != columns+1:
+		case last.Origin == r.End:
+			trailing++
+		default:
+			return false
+		}
+	}
+	return columns > 1 && nearlyAll(trailing, len(records))
+}
+
+// quotedAlike reports whether a header that qualifies some names does so above
+// each column that is always qualified. If not, it has lost a delimiter, and the
+// empty last field of the records is a real column.
+func (t *trial) quotedAlike(header row, records []row) bool {
+	if header.damaged {
+		return false
+	}
+	for column, name := range t.fields(header) {
+		bare := func(r row) bool { return r.count == header.count+1 && t.fields(r)[column].Flags&record.Qualified == 0 }
+		if header.qualified > 0 && name.Flags&record.Qualified == 0 && !slices.ContainsFunc(records, bare) {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *sniffer) explainLayout(t *trial, preamble []Omitted) {
+	basis := Assumed
+	if t.names.certain {
+		basis = Shown
+	}
+	if len(t.rows) == 0 {
+		t.names.reason = "there are no records"
+	}
+	s.note(Header, basis, t.names.reason)
+
+	var kinds []string
+	for _, line := range preamble {
+		if !slices.Contains(kinds, line.Why) {
+			kinds = append(kinds, line.Why)
+		}
+	}
+	switch later := t.laterHeader(); {
+	case later > 0:
+		line := s.lineAt(t.rows[later].Start)
+		s.note(Skip, Assumed, fmt.Sprintf("line %d looks like the header; if it is, give --skip %d", line, line-1))
+	case len(kinds) > 0:
+		s.note(Skip, Shown, "above the table: "+strings.Join(kinds, ", "))
+	default:
+		s.note(Skip, Shown, "the table begins on the first line")
+	}
+}
+
+// laterHeader finds a clear header below rows that are too full to be titles, or returns 0.
+func (t *trial) laterHeader() int {
+	usual := commonestCount(t.table())
+	later := t.top + slices.IndexFunc(t.table(), func(r row) bool { return r.count == usual && r.filled == usual })
+	if later > t.top && t.rows[t.top].filled < usual && t.layoutFrom(later, Given{}).names.clear {
+		return later
+	}
+	return 0
+}

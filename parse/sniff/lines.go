@@ -1,0 +1,158 @@
+package sniff
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+)
+
+// findNewline settles the base dialect, and cuts the text after its last whole line.
+func (s *sniffer) findNewline() {
+	if !s.complete {
+		s.text = bytes.TrimRight(s.text, "\r") // an LF may follow
+	}
+	s.base = dialect.CSV()
+	s.base.Newline = oddNewline(s.text)
+	s.base = s.given.Apply(s.base)
+	if s.complete {
+		return
+	}
+	lineEnd := s.base.Newline
+	if lineEnd == "" {
+		lineEnd = "\n"
+	}
+	if last := bytes.LastIndex(s.text, []byte(lineEnd)); last >= 0 {
+		s.text = s.text[:last+len(lineEnd)]
+	} else {
+		s.text = nil
+	}
+}
+
+// oddNewline returns CR or CR CR LF if no other line end stands outside quotes.
+// The second is what CRLF becomes when it is written in text mode on Windows.
+func oddNewline(text []byte) string {
+	if bytes.IndexByte(text, '\r') < 0 {
+		return ""
+	}
+	if bytes.IndexByte(text, '\n') < 0 {
+		return "\r"
+	}
+	found, count, quoted := "", 0, false
+	for at := 0; at < len(text); at++ {
+		if text[at] == '"' {
+			quoted = !quoted
+		}
+		if quoted || text[at] != '\r' && text[at] != '\n' {
+			continue
+		}
+		lineEnd := "\r"
+		if dialect.HasToken(text[at:], "\r\r\n") {
+			lineEnd = "\r\r\n"
+		}
+		if text[at] == '\n' || found != "" && found != lineEnd {
+			return ""
+		}
+		found, count, at = lineEnd, count+1, at+len(lineEnd)-1
+	}
+	if found == "\r" && count < 2 {
+		return ""
+	}
+	return found
+}
+
+// lineEnd returns the line end that most records have, or of two the first.
+func (t *trial) lineEnd() (commonest string) {
+	counts := map[string]int{}
+	for _, r := range t.rows[t.top:] {
+		if lineEnd := string(t.batch.Raw[r.End:r.Next]); lineEnd != "" {
+			if counts[lineEnd]++; counts[lineEnd] > counts[commonest] {
+				commonest = lineEnd
+			}
+		}
+	}
+	return commonest
+}
+
+func (s *sniffer) explainLineEnd(lineEnd string) {
+	switch {
+	case lineEnd == "":
+		s.note(Newline, Assumed, "no record has a line end")
+	case s.base.Newline == "":
+		s.note(Newline, Shown, "most records end so; both LF and CRLF are read")
+	default:
+		s.note(Newline, Shown, "no other line end stands outside quotes")
+	}
+}
+
+// passOpeningLines leaves out the lines that the user skips, or else a sep= line.
+func (s *sniffer) passOpeningLines() {
+	for s.start < len(s.text) {
+		end, next := s.base.CutLine(s.text[s.start:])
+		why := "skipped as asked"
+		if s.start == 0 && !s.base.Positional() && (s.given.Skip == nil || *s.given.Skip > 0) {
+			s.declared = declaredDelimiter(s.text[:end])
+		}
+		switch {
+		case s.given.Skip != nil && len(s.preamble) < *s.given.Skip:
+		case s.start == 0 && s.declared != "":
+			why = "a sep= line"
+		default:
+			return
+		}
+		s.start += next
+		s.preamble = append(s.preamble, Omitted{s.start, why})
+	}
+}
+
+// declaredDelimiter reads the line by which a file names its delimiter to Excel.
+func declaredDelimiter(line []byte) string {
+	const key = "sep="
+	if len(line) > 2 && line[0] == '"' && line[len(line)-1] == '"' {
+		line = line[1 : len(line)-1]
+	}
+	if len(line) <= len(key) || !bytes.EqualFold(line[:len(key)], []byte(key)) {
+		return ""
+	}
+	value := line[len(key):]
+	if string(value) == `\t` {
+		return "\t"
+	}
+	first, size := utf8.DecodeRune(value)
+	if isWordRune(first) || len(bytes.Trim(value[size:], " "+string(first))) > 0 {
+		return ""
+	}
+	return string(first)
+}
+
+// linesAbove lists every line before the table's first record.
+func (s *sniffer) linesAbove(t *trial) []Omitted {
+	lines, tableStart := s.preamble, len(s.text)
+	if t.top < len(t.rows) {
+		tableStart = int(t.rows[t.top].Start)
+	}
+	// In a one-column table a blank line is a record.
+	blanksAreRecords := t.columns == 1 && !t.header && !s.base.Positional()
+	for at := s.start; at < tableStart; {
+		end, next := s.base.CutLine(s.text[at:])
+		why := "a title"
+		switch line := s.text[at : at+end]; {
+		case dialect.HasToken(line, s.given.Comment):
+			why = "a comment"
+		case end == 0 && blanksAreRecords:
+			return lines
+		case len(bytes.TrimSpace(line)) == 0:
+			why = "a blank line"
+		case strings.Trim(string(line), t.dialect.Delimiter+t.dialect.Quote) == "":
+			why = "an empty row"
+		}
+		at += next
+		lines = append(lines, Omitted{at, why})
+	}
+	return lines
+}
+
+func (s *sniffer) lineAt(offset uint32) int {
+	return 1 + bytes.Count(s.text[:offset], []byte(s.base.LineBreak()))
+}

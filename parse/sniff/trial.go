@@ -1,0 +1,222 @@
+package sniff
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A trial is the sample as one dialect reads it.
+type trial struct {
+	dialect dialect.Dialect
+	// batch holds the text and the fields. Rows differ in length, so they are kept apart.
+	batch record.Batch
+	// rows are the records, without blank lines and comments.
+	rows []row
+	layout
+	// qualified counts the qualified fields of sound records.
+	qualified int
+	// exhausted says that the trial reached the end of the sample.
+	exhausted bool
+}
+
+// A row is one record of a trial, sound or not.
+type row struct {
+	record.Row
+	// first is the index of its first field in the batch, and count their number.
+	first, count int
+	// filled and qualified count fields.
+	filled, qualified int
+	// spaced counts the delimiters that a blank follows, as in prose.
+	spaced int
+	// inNumber counts the commas between digits.
+	inNumber int
+	// damaged says that the strict grammar refuses it, whatever its count.
+	damaged bool
+}
+
+// An extent is how much of the sample a trial reads.
+type extent bool
+
+const (
+	// head is enough to tell the delimiter and the layout.
+	head extent = false
+	// whole is for what may show only once: a qualifier or an escape.
+	whole extent = true
+)
+
+// The head ends after headRows records, or sooner after headBytes if it has fewestRows.
+const headRows, headBytes, fewestRows = 128, 16 << 10, 8
+
+// read tries a dialect. Blanks beside a qualifier are forgiven, as repairs forgive them.
+func (s *sniffer) read(d dialect.Dialect, reach extent) *trial {
+	lenient := d
+	lenient.Trim = true
+	walker := scan.NewWalker(lenient)
+	return s.gather(d, reach, func(t *trial, at int) row {
+		found, fault := walker.Record(&t.batch, at, true)
+		if fault == nil {
+			return row{Row: found}
+		}
+		s.leftOpen = s.leftOpen || reach == head && errors.Is(fault.Err, record.ErrUnclosedQuote)
+		return t.salvage(walker, at)
+	})
+}
+
+func (s *sniffer) readPositional() *trial {
+	return s.gather(s.base, head, func(t *trial, at int) row {
+		r := row{Row: t.line(at)}
+		for _, width := range s.base.Widths {
+			size, _ := scan.Advance(s.text[at:r.End], width)
+			t.batch.Add(at, at, at+size, 0)
+			at += size
+		}
+		return r
+	})
+}
+
+// gather builds a trial from a function that adds one record's fields to its batch.
+func (s *sniffer) gather(d dialect.Dialect, reach extent, readRecord func(t *trial, at int) row) *trial {
+	t := &trial{dialect: d, rows: make([]row, 0, 32)}
+	t.batch.Reset(s.text, 0)
+	at, tabular := s.start, 0
+	for at < len(s.text) {
+		if reach == head && (tabular >= headRows || len(t.rows) >= fewestRows && at-s.start > headBytes) {
+			break
+		}
+		if rest := s.text[at:]; d.LineEnd(rest) > 0 || dialect.HasToken(rest, s.given.Comment) {
+			at = int(t.line(at).Next)
+			continue
+		}
+		first := len(t.batch.Fields())
+		r := readRecord(t, at)
+		r.first, r.count = first, len(t.batch.Fields())-first
+		t.tally(&r)
+		t.rows, at = append(t.rows, r), int(r.Next)
+		if r.count > 1 || !s.given.mayHaveTitles() || len(t.rows) > headRows {
+			tabular++
+		}
+	}
+	t.exhausted = at == len(s.text)
+	t.findLayout(s.given)
+	return t
+}
+
+func (t *trial) line(at int) record.Row {
+	end, next := t.dialect.CutLine(t.batch.Raw[at:])
+	return record.Row{Start: uint32(at), End: uint32(at + end), Next: uint32(at + next)}
+}
+
+// salvage reads a line that the walker refused, stepping over each broken field.
+func (t *trial) salvage(walker *scan.Walker, at int) row {
+	text, r := t.batch.Raw, row{Row: t.line(at), damaged: true}
+	defer func() { t.batch.Raw = text }()
+	line, delimiter := text[:r.End], t.dialect.Delimiter
+	lastClosing := bytes.LastIndex(line[at:], []byte(t.dialect.Quote+delimiter)) + at
+	for {
+		t.batch.Raw = line
+		_, fault := walker.Record(&t.batch, at, true)
+		if fault == nil {
+			return r
+		}
+		// What comes before a fault is a sound record, and its last field is the broken one.
+		t.batch.Raw = line[:fault.At]
+		if _, again := walker.Record(&t.batch, at, true); again != nil {
+			t.batch.Add(at, at, at, 0)
+		}
+		broken := &t.batch.Fields()[len(t.batch.Fields())-1]
+		end, flags := t.brokenFieldEnd(line, int(broken.Origin), fault.At, lastClosing)
+		*broken = record.Field{Start: broken.Origin, End: uint32(end), Origin: broken.Origin, Flags: flags}
+		if end == len(line) {
+			return r
+		}
+		at = end + len(delimiter)
+	}
+}
+
+// brokenFieldEnd ends a field that opens with a qualifier at the next one that
+// could close it, and any other at the next delimiter.
+func (t *trial) brokenFieldEnd(line []byte, origin, faultAt, lastClosing int) (int, record.Flags) {
+	quote, delimiter := t.dialect.Quote, t.dialect.Delimiter
+	if dialect.HasToken(line[origin:], quote) {
+		inside := max(faultAt, origin+len(quote))
+		if delimiter != "" && inside <= lastClosing {
+			return inside + bytes.Index(line[inside:], []byte(quote+delimiter)) + len(quote), record.Qualified
+		}
+		if bytes.HasSuffix(line[inside:], []byte(quote)) {
+			return len(line), record.Qualified
+		}
+	}
+	if next := bytes.Index(line[faultAt:], []byte(delimiter)); delimiter != "" && next >= 0 {
+		return faultAt + next, 0
+	}
+	return len(line), 0
+}
+
+func (t *trial) tally(r *row) {
+	text := t.batch.Raw[:r.End]
+	for i, f := range t.fields(*r) {
+		if f.End > f.Start && (!t.dialect.Positional() || len(t.value(f)) > 0) {
+			r.filled++
+		}
+		if f.Flags&record.Qualified != 0 {
+			r.qualified++
+		}
+		switch at := int(f.Origin); {
+		case i == 0 || t.dialect.Positional():
+		case text[at-1] == ' ' && t.dialect.Delimiter != " ":
+			r.spaced++
+		case text[at-1] == ',' && at > 1 && at < len(text) && isDigit(text[at-2]) && isDigit(text[at]):
+			r.inNumber++
+		}
+	}
+	if !r.damaged {
+		t.qualified += r.qualified
+	}
+}
+
+func (t *trial) fields(r row) []record.Field { return t.batch.Fields()[r.first : r.first+r.count] }
+
+func (t *trial) value(f record.Field) []byte { return bytes.TrimSpace(t.batch.Value(f)) }
+
+// table returns the rows below any titles.
+func (t *trial) table() []row { return t.rows[t.top:] }
+
+// records returns the rows below any header.
+func (t *trial) records() []row {
+	if t.header && len(t.table()) > 0 {
+		return t.table()[1:]
+	}
+	return t.table()
+}
+
+// fits reports whether a row has the table's count.
+func (t *trial) fits(r row) bool {
+	return r.count == t.columns || t.trailing && r.count == t.columns+1
+}
+
+// misfits counts the rows of the table that need a repair.
+func (t *trial) misfits() int {
+	return count(t.table(), func(r row) bool { return r.damaged || !t.fits(r) })
+}
+
+// anyField reports whether a field of a sound record passes the test.
+func (t *trial) anyField(test func(record.Field) bool) bool {
+	return slices.ContainsFunc(t.table(), func(r row) bool { return !r.damaged && slices.ContainsFunc(t.fields(r), test) })
+}
+
+func count[T any](items []T, test func(T) bool) (n int) {
+	for _, item := range items {
+		if test(item) {
+			n++
+		}
+	}
+	return n
+}
+
+// nearlyAll reports whether part is at least four fifths of a total that is not 0.
+func nearlyAll(part, total int) bool { return total > 0 && 5*part >= 4*total }
