@@ -1,20 +1,46 @@
 // Package importer knows how other programs read flat files, and what is safe
 // to write for them.
+//
+// [Lookup] and [LoadPackage] return an [Importer]. Its [Model] predicts what it
+// loads from a file, and its [Plan] says how to write one that it loads rightly.
 package importer
 
 import (
+	"cmp"
 	"errors"
-	"io"
+	"fmt"
 	"strings"
 
 	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // An Importer is a program that loads flat files.
 type Importer struct {
 	name string
+	// takes says which files it can be set up for, and reads how it then reads one.
+	takes ability
+	reads func(File) rules
+	// safe is what to write for it, and loads words the settings or the statement that loads that.
+	safe  func(File) dialect.Target
+	loads func(output) string
+	// marks, if set, recognises the start of a file that was written for it.
+	marks func(sample []byte) bool
+	// manager is set for an SSIS package.
+	manager *manager
 }
+
+// An ability is something that only some importers can be set to read.
+type ability uint8
+
+const (
+	longDelimiters ability = 1 << iota
+	// wideCharacters is little-endian UTF-16, and anyUnicode the other wide forms.
+	wideCharacters
+	anyUnicode
+	widths
+)
 
 // A File is what the qualifier-aware reading knows about a file.
 type File struct {
@@ -27,22 +53,69 @@ type File struct {
 	BOM      bool
 }
 
+func (f File) lineEnd() string { return cmp.Or(f.Table.Dialect.Newline, f.Table.LineEnd, "\n") }
+
+func (f File) headerRows() int {
+	if f.Header {
+		return 1
+	}
+	return 0
+}
+
+// byteQuote is the file's qualifier if that is one byte, and otherwise the usual default.
+func (f File) byteQuote() string {
+	if quote := f.Table.Dialect.Quote; len(quote) == 1 {
+		return quote
+	}
+	return `"`
+}
+
+// wide reports whether e is UTF-16 or UTF-32.
+func wide(e charset.Encoding) bool { return !e.IsUTF8() && e.BOM() != "" }
+
 // Names lists the importers that [Lookup] knows.
-func Names() []string { return []string{"naive"} }
+func Names() []string {
+	var names []string
+	for _, i := range entries() {
+		names = append(names, i.name)
+	}
+	return names
+}
 
 // Lookup finds an importer by its name, in any letter case.
 func Lookup(name string) (*Importer, bool) {
-	if !strings.EqualFold(name, "naive") {
-		return nil, false
+	for _, i := range entries() {
+		if strings.EqualFold(name, i.name) {
+			return i, true
+		}
 	}
-	return &Importer{name: "naive"}, true
+	return nil, false
 }
 
-// LoadPackage reads an SSIS package.
-func LoadPackage(io.Reader, string) (*Importer, error) { return nil, errors.ErrUnsupported }
-
-// Name is what messages call the importer.
+// Name is the name that [Lookup] takes, or that of a package's connection manager.
 func (i *Importer) Name() string { return i.name }
 
+// ErrUnloadable is wrapped by the error for a file that an importer cannot be set up to read.
+var ErrUnloadable = errors.New("cannot load such a file")
+
+func (i *Importer) unloadable(format string, args ...any) error {
+	return fmt.Errorf("%s %w: %s", i.name, ErrUnloadable, fmt.Sprintf(format, args...))
+}
+
 // Model returns the importer as it would be set up for f.
-func (i *Importer) Model(f File) (*Model, error) { return &Model{file: f}, nil }
+func (i *Importer) Model(f File) (*Model, error) {
+	r := i.reads(f)
+	switch {
+	case f.Table.Dialect.Positional() && i.takes&widths == 0:
+		return nil, i.unloadable("it has no fixed widths")
+	case len(r.delimiter) > 1 && i.takes&longDelimiters == 0:
+		return nil, i.unloadable("its delimiter is one byte, which %s is not", dialect.Show(r.delimiter))
+	case wide(f.Encoding) && i.takes&anyUnicode == 0 && (i.takes&wideCharacters == 0 || f.Encoding.String() != utf16LE):
+		return nil, i.unloadable("it does not read %s", f.Encoding)
+	case wide(f.Encoding) != wide(r.encoding):
+		return nil, i.unloadable("it is set to %s, but the file is %s", r.encoding, f.Encoding)
+	}
+	return newModel(r, f), nil
+}
+
+const utf16LE = "utf-16le"

@@ -47,3 +47,8 @@ var (
 	ErrEncoding      = errors.New("the text is not in the expected encoding")
 	ErrTruncated     = errors.New("a value is longer than its column")
 )
+
+// failsEvenIfSkipped reports a failure that comes before a row is split into values.
+func (l *Load) failsEvenIfSkipped() bool {
+	return l.Outcome == Failed && (errors.Is(l.Problem, ErrLineEnd) || errors.Is(l.Problem, ErrNUL) || errors.Is(l.Problem, ErrInnerQuote))
+}

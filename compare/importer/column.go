@@ -1,0 +1,128 @@
+package importer
+
+import (
+	"encoding/binary"
+	"math/bits"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+)
+
+// A column says where one field ends.
+type column struct {
+	// delimiter, if set, ends the field.
+	delimiter string
+	// seesLineEnd lets a line end finish the field and its row.
+	seesLineEnd bool
+	qualified   bool
+	// padded columns belong to a positional row, and their trailing spaces are no part of the value.
+	padded bool
+	// width makes the field positional, and length bounds its value.
+	width, length extent
+	// stops are the bytes at which an unqualified field needs a closer look.
+	stops byteSet
+}
+
+// An ending is what follows a field.
+type ending uint8
+
+const (
+	notEnded ending = iota
+	delimiterEnd
+	rowEnd
+	textEnd
+)
+
+// endingAt says whether a field of col can end at text[at], and where the text then goes on.
+func (r *rules) endingAt(col *column, text []byte, at int) (ending, int) {
+	if at == len(text) {
+		return textEnd, at
+	}
+	if col.seesLineEnd {
+		if n := r.lineEnd(text[at:]); n > 0 {
+			return rowEnd, at + n
+		}
+	}
+	if dialect.HasToken(text[at:], col.delimiter) {
+		return delimiterEnd, at + len(col.delimiter)
+	}
+	return notEnded, at
+}
+
+// lineEnd returns the length of the line end that text begins with, or 0.
+func (r *rules) lineEnd(text []byte) int {
+	switch {
+	case r.newline != "":
+		if dialect.HasToken(text, r.newline) {
+			return len(r.newline)
+		}
+	case dialect.HasToken(text, "\r\n"):
+		return 2
+	case dialect.HasToken(text, "\n"), r.loneCR && dialect.HasToken(text, "\r"):
+		return 1
+	}
+	return 0
+}
+
+// prepare fills in a column's stops.
+func (r *rules) prepare(col column) column {
+	tokens := []string{col.delimiter}
+	switch {
+	case !col.seesLineEnd:
+	case r.newline != "":
+		tokens = append(tokens, r.newline)
+	default:
+		tokens = append(tokens, "\n", "\r")
+	}
+	switch r.style {
+	case toggled:
+		tokens = append(tokens, r.quote)
+	case backslashed:
+		tokens = append(tokens, `\`)
+	}
+	col.stops = newByteSet(tokens...)
+	return col
+}
+
+// A byteSet holds up to four bytes, each repeated across a word, to look for
+// them eight bytes at a time.
+type byteSet [4]uint64
+
+const (
+	lowBits  = 0x0101010101010101
+	highBits = 0x8080808080808080
+)
+
+// newByteSet returns the set of the tokens' first bytes.
+func newByteSet(tokens ...string) byteSet {
+	var set byteSet
+	filled := 0
+	for _, token := range tokens {
+		if token == "" {
+			continue
+		}
+		for i := filled; i < len(set); i++ {
+			set[i] = uint64(token[0]) * lowBits
+		}
+		filled++
+	}
+	return set
+}
+
+// first marks the first byte of word that is in the set. Later marks may be false.
+func (s *byteSet) first(word uint64) uint64 {
+	a, b, c, d := word^s[0], word^s[1], word^s[2], word^s[3]
+	return ((a-lowBits)&^a | (b-lowBits)&^b | (c-lowBits)&^c | (d-lowBits)&^d) & highBits
+}
+
+// find returns the offset of the next byte in the set, or len(text).
+func (s *byteSet) find(text []byte, at int) int {
+	for ; at+8 <= len(text); at += 8 {
+		if marks := s.first(binary.LittleEndian.Uint64(text[at:])); marks != 0 {
+			return at + bits.TrailingZeros64(marks)/8
+		}
+	}
+	for at < len(text) && s.first(uint64(text[at]))&0x80 == 0 {
+		at++
+	}
+	return at
+}

@@ -1,0 +1,69 @@
+package importer
+
+import (
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/flatiron/flatiron/parse/charset"
+)
+
+// An extent is a width or a length, as SSIS counts it. The zero value is unbounded.
+type extent struct {
+	size int
+	unit unit
+}
+
+// A unit is what an extent counts.
+type unit uint8
+
+const (
+	utf8Bytes unit = iota
+	// utf16Units also counts the bytes of a single-byte code page.
+	utf16Units
+	// doubleBytes counts the bytes of an East Asian code page.
+	doubleBytes
+)
+
+// unitOf returns what SSIS counts in a file of this encoding.
+func unitOf(e charset.Encoding) unit {
+	switch e.CodePage() {
+	case 65001:
+		return utf8Bytes
+	case 932, 936, 949, 950, 51932, 54936:
+		return doubleBytes
+	}
+	return utf16Units
+}
+
+// fit returns how many bytes at the start of text lie within the extent, and whether they fill it.
+func (e extent) fit(text []byte) (n int, filled bool) {
+	if e.unit == utf8Bytes {
+		return min(len(text), e.size), len(text) >= e.size
+	}
+	room := e.size
+	for room > 0 && utf8.FullRune(text[n:]) {
+		r, size := utf8.DecodeRune(text[n:])
+		halfWidthKana := 0xFF61 <= r && r <= 0xFF9F
+		if room -= utf16.RuneLen(r); e.unit == doubleBytes && size > 1 && !halfWidthKana {
+			room--
+		}
+		if room >= 0 {
+			n += size
+		}
+	}
+	return n, room <= 0
+}
+
+// holds reports whether all of value lies within the extent.
+func (e extent) holds(value []byte) bool {
+	if e.size == 0 || len(value) <= e.size {
+		return true
+	}
+	n, _ := e.fit(value)
+	return n == len(value)
+}
+
+// countsCharacters reports whether each character of value counts as one.
+func (e extent) countsCharacters(value []byte) bool {
+	return extent{utf8.RuneCount(value), e.unit}.holds(value)
+}

@@ -1,0 +1,117 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A Plan says how to write one table so that an importer loads it rightly.
+type Plan struct {
+	// Target is what to give the writer, which then refuses any value that the importer would change.
+	Target dialect.Target
+	// File describes the file that is written.
+	File     File
+	importer *Importer
+}
+
+// target returns the bare table in dialect d, as UTF-8 with LF unless d says otherwise.
+func target(d dialect.Dialect) dialect.Target {
+	d.Newline = cmp.Or(d.Newline, "\n")
+	return dialect.Target{Settings: d.Pin(), Encoding: "utf-8", BOM: new(false), BareTable: true}
+}
+
+// Plan returns the safe way to write the table of an input file. What chosen
+// sets takes the place of the importer's own choice, if the importer can read
+// the result; otherwise the error wraps [ErrUnloadable].
+func (i *Importer) Plan(input File, chosen dialect.Target) (*Plan, error) {
+	t := i.safe(input)
+	safe := t.Apply(dialect.Dialect{})
+	d := chosen.Apply(safe)
+	t.Settings, t.LineBreaks = d.Pin(), chosen.LineBreaks
+	t.Quoting, t.Encoding = cmp.Or(chosen.Quoting, t.Quoting), cmp.Or(chosen.Encoding, t.Encoding)
+	encoding, err := charset.Lookup(t.Encoding)
+	if err = cmp.Or(err, d.Validate()); err != nil {
+		return nil, err
+	}
+	if t.BOM != nil {
+		t.BOM = new(wide(encoding))
+	}
+	p := &Plan{Target: t, importer: i, File: File{
+		Table:  scan.Table{Dialect: t.Apply(dialect.Dialect{}), Columns: input.Table.Columns, LineEnd: d.Newline},
+		Header: input.Header && !t.OmitHeader, Encoding: encoding,
+	}}
+	if i.manager != nil {
+		if err := i.manager.adapt(p); err != nil {
+			return nil, i.unloadable("%v", err)
+		}
+	}
+	m, err := i.Model(p.File)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.takes(p.Target); err != nil {
+		return nil, i.unloadable("%v", err)
+	}
+	p.Target.Admit = m.admission()
+	return p, nil
+}
+
+// takes checks that the model reads the dialect that its file is written in.
+func (m *Model) takes(t dialect.Target) error {
+	d := &m.file.Table.Dialect
+	backslash := m.style == backslashed || m.style == univocity
+	doubles := m.style != undoubled && m.style != univocity
+	switch {
+	case m.recodes():
+		return fmt.Errorf("it reads %s, not %s", m.encoding, m.file.Encoding)
+	case m.quote != d.Quote:
+		return fmt.Errorf("its qualifier is %s, not %s", dialect.Show(m.quote), dialect.Show(d.Quote))
+	case backslash && d.EscapeChar() != `\`, !backslash && d.EscapeChar() != "", d.Doubles() && !doubles:
+		return fmt.Errorf("it does not read the escape %s", d.Escape)
+	case backslash && t.Quoting != dialect.All:
+		return errors.New("it needs every value qualified")
+	case d.Positional():
+		return nil
+	case m.count > 1 && m.column(0).delimiter != d.Delimiter:
+		return fmt.Errorf("its delimiter is %s, not %s", dialect.Show(m.column(0).delimiter), dialect.Show(d.Delimiter))
+	case m.lineEnd([]byte(d.Newline)) != len(d.Newline):
+		return fmt.Errorf("it does not take %s for a line end", dialect.Show(d.Newline))
+	}
+	return nil
+}
+
+// admission returns a check for the values that a dialect can hold but the importer would change.
+func (m *Model) admission() func(dialect.Cell) error {
+	switch {
+	case m.style == univocity:
+		return m.admitToSpark
+	case m.bounded():
+		return m.admitToPackage
+	}
+	return nil
+}
+
+// sparkNull stands in for an empty NULL word, which would make Spark load "" as NULL too.
+const sparkNull = "\x00"
+
+func (m *Model) admitToSpark(cell dialect.Cell) error {
+	switch {
+	case cell.Null && cell.Columns == 1 && *m.null == "":
+		return errors.New("a NULL in a table of one column is a blank line, which Spark skips; name a word for it with --to-null")
+	case !cell.Null && string(cell.Value) == cmp.Or(*m.null, sparkNull):
+		return errors.New("this value is Spark's NULL word; name another with --to-null")
+	}
+	return nil
+}
+
+// Instructions returns the settings or the statements that load the written
+// file from path. Names, if known, are those of its columns. The text holds no
+// control characters but line breaks.
+func (p *Plan) Instructions(path string, names []string) string {
+	return p.importer.loads(newOutput(p.File, path, names))
+}

@@ -1,0 +1,76 @@
+package importer
+
+import "github.com/flatiron/flatiron/parse/charset"
+
+// rules say how an importer reads, once it is set up for a file.
+type rules struct {
+	delimiter, quote string
+	// newline ends a row. Empty means LF or CRLF, and with loneCR also CR.
+	newline string
+	loneCR  bool
+	style   style
+	// null lists the bare word, if any, that loads as NULL.
+	null *string
+
+	// blind importers notice a line end only in the last column.
+	blind bool
+	// unfinished is what a blind importer does when the file ends before the last column.
+	unfinished Outcome
+	surplus    surplus
+	nul        nul
+	// skipsBlank drops the lines that hold only blanks and control characters.
+	skipsBlank bool
+	// endMarker is a line that ends the data.
+	endMarker string
+
+	// The top of the file is skipLines lines, which end at skipNewline if that
+	// is set, and then skipRows rows.
+	skipLines, skipRows int
+	skipNewline         string
+	keepsBOM            bool
+	encoding            charset.Encoding
+
+	// declared holds an SSIS package's columns, and tail the width of the line
+	// end that follows them in a fixed-width row.
+	declared []column
+	tail     int
+}
+
+// A style is a way to read qualifiers.
+type style uint8
+
+const (
+	// unquoted takes them as data.
+	unquoted style = iota
+	// undoubled closes a field at the first qualifier, and fails unless the field ends there.
+	undoubled
+	// doubled is undoubled, except that two qualifiers stand for one.
+	doubled
+	// lenient is doubled, except that a qualifier that doesn't end the field is data.
+	lenient
+	// backslashed is lenient, with backslash sequences in every field.
+	backslashed
+	// toggled switches quoting on or off at each qualifier, wherever it stands.
+	toggled
+	// univocity is the parser of that name, as Spark sets it up.
+	univocity
+)
+
+// surplus is what happens to a row with too many fields.
+type surplus uint8
+
+const (
+	staysInLastColumn surplus = iota
+	isDropped
+	// failsLoad also fails a row with too few.
+	failsLoad
+)
+
+// nul is what a NUL character does.
+type nul uint8
+
+const (
+	nulIsData nul = iota
+	nulCutsValue
+	nulFailsLoad
+)

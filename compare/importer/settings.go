@@ -1,0 +1,137 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+)
+
+// SSIS's codes for string columns.
+const (
+	typeString        = 129
+	typeUnicodeString = 130
+	// unsetLength is what the data flow gives a string column whose length is 0.
+	unsetLength = 255
+)
+
+// The limits on the settings of a connection manager.
+const (
+	maxSetting = 100_000
+	maxToken   = 100
+)
+
+// settings reads an element's values, and keeps the first error.
+type settings struct {
+	element
+	err *error
+}
+
+func (s settings) flag(name string) bool {
+	value := s.setting(name)
+	return value == "-1" || value == "1" || strings.EqualFold(value, "true")
+}
+
+func (s settings) number(name string) int {
+	n, err := strconv.Atoi(cmp.Or(strings.TrimSpace(s.setting(name)), "0"))
+	if err != nil || n < 0 || n > maxSetting {
+		*s.err = cmp.Or(*s.err, fmt.Errorf("%s is not a number from 0 to %d", name, maxSetting))
+		return 0
+	}
+	return n
+}
+
+// token undoes the _xHHHH_ spelling of a delimiter or qualifier.
+func (s settings) token(name string) string {
+	const spelled = len("_x0000_")
+	var token strings.Builder
+	for rest := s.setting(name); rest != "" && token.Len() <= maxToken; {
+		piece := rest[:1]
+		if len(rest) >= spelled && strings.HasPrefix(rest, "_x") && rest[spelled-1] == '_' && strings.Trim(rest[2:spelled-1], "0123456789ABCDEFabcdef") == "" {
+			piece = rest[:spelled]
+		}
+		token.WriteString(dialect.Parse(piece))
+		rest = rest[len(piece):]
+	}
+	if token.Len() > maxToken {
+		*s.err = cmp.Or(*s.err, fmt.Errorf("%s is longer than %d bytes", name, maxToken))
+	}
+	return token.String()
+}
+
+func (s settings) encoding() charset.Encoding {
+	name := utf16LE
+	if !s.flag("Unicode") {
+		name = strconv.Itoa(cmp.Or(s.number("CodePage"), 1252))
+	}
+	e, err := charset.Lookup(name)
+	if err != nil {
+		*s.err = cmp.Or(*s.err, fmt.Errorf("code page %s is not supported", name))
+	}
+	return e
+}
+
+func newManager(inner innerManager) (*manager, error) {
+	var err error
+	s := settings{inner.element, &err}
+	m := &manager{
+		old: len(inner.Properties) > 0, quote: s.token("TextQualifier"), encoding: s.encoding(),
+		headerRows: s.number("HeaderRowsToSkip"), headerNewline: s.token("HeaderRowDelimiter"),
+		namesRow: s.flag("ColumnNamesInFirstDataRow"), dataRows: s.number("DataRowsToSkip"),
+	}
+	m.blind = m.old || s.setting("AlwaysCheckForRowDelimiters") != "" && !s.flag("AlwaysCheckForRowDelimiters")
+	format := cmp.Or(s.setting("Format"), "Delimited")
+	if m.quote == "<none>" || format != "Delimited" {
+		m.quote = ""
+	}
+	columns := slices.Concat(inner.OldColumns, inner.Columns)
+	if len(columns) == 0 {
+		return nil, errors.New("it has no columns")
+	}
+	for _, e := range columns {
+		m.addColumn(settings{e, &err}, format != "Delimited")
+	}
+	m.endRow(s.token("RowDelimiter"), format)
+	return m, cmp.Or(err, m.validate())
+}
+
+func (m *manager) addColumn(s settings, positional bool) {
+	col := column{delimiter: s.token("ColumnDelimiter"), seesLineEnd: !m.blind, qualified: s.flag("TextQualified"), padded: positional}
+	if positional {
+		col.width = extent{s.number("ColumnWidth"), unitOf(m.encoding)}
+	}
+	switch length := cmp.Or(s.number("MaximumWidth"), unsetLength); s.number("DataType") {
+	case typeString:
+		col.length = extent{length, unitOf(m.encoding)}
+	case typeUnicodeString:
+		col.length = extent{length, utf16Units}
+	}
+	m.columns, m.names = append(m.columns, col), append(m.names, s.setting("ObjectName"))
+}
+
+// endRow takes the last column's delimiter for the line end.
+func (m *manager) endRow(rowDelimiter, format string) {
+	last := &m.columns[len(m.columns)-1]
+	if format == "FixedWidth" && last.width.size > 0 {
+		return
+	}
+	m.newline = cmp.Or(last.delimiter, rowDelimiter, "\r\n")
+	last.delimiter, last.seesLineEnd, last.width = "", true, extent{}
+	if !m.positional() {
+		m.delimiter = m.columns[0].delimiter
+	}
+}
+
+func (m *manager) validate() error {
+	for i, col := range m.columns[:len(m.columns)-1] {
+		if positional := col.width.size > 0; positional != m.positional() || !positional && (col.delimiter == "" || col.padded) {
+			return fmt.Errorf("column %d has no delimiter or width", i+1)
+		}
+	}
+	return m.dialect().Validate()
+}

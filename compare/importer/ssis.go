@@ -1,0 +1,193 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+)
+
+// A manager is an SSIS flat-file connection manager.
+type manager struct {
+	// old managers, before SSIS 2012, have no escape for the qualifier.
+	old bool
+	// blind ones notice a line end only in the last column.
+	blind    bool
+	quote    string
+	encoding charset.Encoding
+
+	headerRows, dataRows int
+	headerNewline        string
+	namesRow             bool
+
+	// delimiter is the first column's, and newline the last one's. Fixed-width rows have neither.
+	delimiter, newline string
+	columns            []column
+	names              []string
+}
+
+// managerFor returns the manager that a user would set up for f.
+func managerFor(f File, old bool) *manager {
+	d := f.Table.Dialect
+	m := &manager{
+		old: old, blind: old, quote: d.Quote, encoding: f.Encoding,
+		headerRows: f.Skip, namesRow: f.Header, delimiter: d.Delimiter, newline: f.lineEnd(),
+	}
+	for _, width := range d.Widths {
+		m.columns = append(m.columns, column{width: extent{width, unitOf(f.Encoding)}, padded: true})
+	}
+	if d.Positional() {
+		m.columns[len(m.columns)-1] = column{seesLineEnd: true, padded: true}
+	}
+	return m
+}
+
+func (m *manager) positional() bool { return len(m.columns) > 0 && m.columns[0].width.size > 0 }
+
+func (m *manager) rules(f File) rules {
+	r := rules{
+		delimiter: m.delimiter, quote: m.quote, newline: m.newline, style: doubled,
+		blind: m.blind || m.positional(), unfinished: Skipped, declared: m.columns,
+		skipLines: m.headerRows, skipNewline: m.headerNewline, skipRows: m.dataRows,
+		encoding: m.encoding, keepsBOM: f.Encoding.IsUTF8() && !m.encoding.IsUTF8(),
+	}
+	if m.old || utf8.RuneCountInString(m.quote) > 1 {
+		r.style = undoubled
+	}
+	if m.namesRow {
+		r.skipRows++
+	}
+	if m.newline == "" {
+		// A fixed-width row has no line end of its own: the last widths take it in.
+		r.tail = min(len("\r\n"), max(0, sum(m.widths(0))-sum(f.Table.Dialect.Widths)))
+		kept := m.widths(r.tail)
+		r.declared = slices.Clone(m.columns[:len(kept)])
+		r.declared[len(kept)-1].width.size = kept[len(kept)-1]
+	}
+	return r
+}
+
+// widths returns the widths of a positional row, less a line end at the end of the last.
+func (m *manager) widths(lineEnd int) []int {
+	var widths []int
+	for _, col := range m.columns {
+		widths = append(widths, cmp.Or(col.width.size, col.length.size, longestColumn))
+	}
+	if last := len(widths) - 1; last > 0 && widths[last] <= lineEnd {
+		return widths[:last]
+	} else if widths[last] > lineEnd {
+		widths[last] -= lineEnd
+	}
+	return widths
+}
+
+// longestColumn is the most that an SSIS string column can hold.
+const longestColumn = 8000
+
+func sum(numbers []int) (total int) {
+	for _, n := range numbers {
+		total += n
+	}
+	return total
+}
+
+// ssisTarget keeps the input's delimiter and code page, since a package may already be set to them.
+func ssisTarget(f File, d dialect.Dialect) dialect.Target {
+	d.Delimiter, d.Newline = cmp.Or(f.Table.Dialect.Delimiter, ","), "\r\n"
+	t := target(d)
+	if t.Encoding = f.Encoding.String(); wide(f.Encoding) {
+		t.Encoding = utf16LE
+	}
+	return t
+}
+
+func (m *manager) importer(name string) *Importer {
+	return &Importer{
+		name: name, takes: longDelimiters | wideCharacters | widths, manager: m,
+		reads: m.rules, safe: m.target, loads: ssisSettings,
+	}
+}
+
+// dialect returns what the manager reads. A fixed-width row is taken to end in CRLF.
+func (m *manager) dialect() dialect.Dialect {
+	switch {
+	case m.newline == "":
+		return dialect.Dialect{Widths: m.widths(len("\r\n")), Newline: "\r\n"}
+	case m.positional():
+		return dialect.Dialect{Widths: m.widths(0), Ragged: true, Newline: m.newline}
+	}
+	return dialect.Dialect{Delimiter: m.delimiter, Quote: m.quote, Escape: dialect.Escape{Doubled: !m.old}, Newline: m.newline}
+}
+
+func (m *manager) target(File) dialect.Target {
+	t := target(m.dialect())
+	t.Encoding = m.encoding.String()
+	if slices.ContainsFunc(m.columns, func(col column) bool { return !col.qualified }) {
+		t.Quoting = dialect.Minimal
+	}
+	return t
+}
+
+// adapt makes a plan write exactly the rows above the data that the manager skips.
+func (m *manager) adapt(p *Plan) error {
+	d := p.File.Table.Dialect
+	switch count := cmp.Or(len(d.Widths), len(m.columns)); {
+	case p.File.Table.Columns != count && p.File.Table.Columns != 0:
+		return fmt.Errorf("it has %d columns, but the table has %d", count, p.File.Table.Columns)
+	case slices.ContainsFunc(m.columns[:len(m.columns)-1], func(col column) bool { return col.delimiter != m.delimiter }):
+		return errors.New("its columns have different delimiters, which can be audited but not written")
+	case d.Positional() && d.Newline != m.dialect().Newline:
+		return fmt.Errorf("its rows end in %s", dialect.Show(m.dialect().Newline))
+	case m.newline == "" && len(d.Widths) == len(m.columns):
+		return errors.New("its fixed-width rows have no column of width 2 for the line end")
+	}
+	p.Target.Preamble = strings.Repeat(cmp.Or(m.headerNewline, d.Newline), m.headerRows)
+	if !p.File.Header || !m.namesRow || m.dataRows > 0 || d.Positional() {
+		p.Target.OmitHeader = true
+		if m.namesRow {
+			p.Target.Preamble += m.row(&d, m.names)
+		}
+		p.Target.Preamble += strings.Repeat(m.row(&d, make([]string, len(m.names))), m.dataRows)
+	}
+	p.File.Header, p.File.Skip = m.namesRow, m.headerRows
+	return nil
+}
+
+// row writes a row that SSIS skips, leaving out any character that could upset it.
+func (m *manager) row(d *dialect.Dialect, names []string) string {
+	cells := make([]string, cmp.Or(len(d.Widths), len(names)))
+	for i := range cells {
+		cells[i] = strings.Map(func(r rune) rune {
+			if r < ' ' || r > '~' || strings.ContainsRune(d.Delimiter+d.Quote+d.Newline, r) {
+				return -1
+			}
+			return r
+		}, names[i])
+		if d.Positional() && (!d.Ragged || i < len(cells)-1) {
+			cells[i] = fmt.Sprintf("%-*.*s", d.Widths[i], d.Widths[i], cells[i])
+		}
+	}
+	return strings.Join(cells, d.Delimiter) + d.Newline
+}
+
+// bounded reports whether the columns have rules of their own.
+func (m *Model) bounded() bool { return m.declared != nil }
+
+func (m *Model) admitToPackage(cell dialect.Cell) error {
+	col := m.column(cell.Column)
+	switch {
+	case cell.Qualified && !col.qualified:
+		return errors.New("the value needs a qualifier, but the package's column takes none")
+	case cell.Header:
+	case !col.length.holds(cell.Value):
+		return fmt.Errorf("the value is longer than the package's column, which holds %d", col.length.size)
+	case col.width.size > 0 && !col.width.countsCharacters(cell.Value):
+		return errors.New("the package counts widths in bytes or UTF-16 units, and a character here takes several")
+	}
+	return nil
+}

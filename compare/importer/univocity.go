@@ -1,0 +1,94 @@
+package importer
+
+import (
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// univocity reads a field that begins with the qualifier, as Spark does. The
+// line has been cut out beforehand, so a line end always ends the field.
+func (c *cursor) univocity(col *column) {
+	v := c.begin(c.at+1, record.Qualified)
+	for at := v.start; ; {
+		at = c.quotedStops.find(c.text, at)
+		switch {
+		case c.ends(&c.wholeLine, at):
+			c.report(Loaded, ErrUnclosedQuote, c.index)
+			c.add(&v, at)
+			return
+		case c.text[at] == '\\':
+			at = c.sparkEscape(&v, at)
+		case dialect.HasToken(c.text[at+1:], c.quote):
+			// The first of two qualifiers is data, and the second may still close.
+			at++
+		case dialect.HasToken(c.text[at+1:], `\`):
+			at = c.derail(col, &v, at+1)
+		default:
+			c.closeOrRunOut(col, &v, at)
+			return
+		}
+	}
+}
+
+// sparkEscape moves past a backslash, which escapes only itself and the
+// qualifier, and is lost at the end of a line.
+func (c *cursor) sparkEscape(v *value, at int) (next int) {
+	switch rest := c.text[at+1:]; {
+	case dialect.HasToken(rest, `\`), dialect.HasToken(rest, c.quote):
+		c.replace(v, at, at+1, "")
+		return at + 2
+	case len(rest) == 0 || c.lineEnd(rest) > 0:
+		c.replace(v, at, at+1, "")
+	}
+	return at + 1
+}
+
+// closeOrRunOut ends a field at a qualifier that only blanks follow. After any
+// other, the qualifiers are data and the field runs to the next delimiter.
+func (c *cursor) closeOrRunOut(col *column, v *value, quote int) {
+	at := quote + 1
+	for ; !c.ends(col, at); at++ {
+		if c.text[at] > ' ' {
+			c.runOut(col, at)
+			c.report(Loaded, ErrInnerQuote, c.index)
+			c.restoreOpening(v)
+			c.add(v, c.end)
+			return
+		}
+	}
+	c.add(v, quote)
+}
+
+// derail follows the parser from a backslash that stands after an unescaped
+// qualifier. It reads on by other rules, loses the next delimiter, and then
+// carries on inside the field.
+func (c *cursor) derail(col *column, v *value, backslash int) (next int) {
+	quote := c.quote[0]
+	var pending byte
+	for at := backslash + 1; ; at++ {
+		if ending, next := c.endingAt(col, c.text, at); ending == delimiterEnd {
+			c.replace(v, at, next, "")
+			return next
+		} else if ending != notEnded {
+			return at
+		}
+		char := c.text[at]
+		special := char == quote || char == '\\'
+		switch {
+		case pending == '\\' && special:
+			pending = 0
+		case pending == quote && char == '\\':
+			c.replace(v, at, at, c.quote)
+			pending = 0
+		case pending == quote && char == quote:
+		case pending == quote:
+			c.replace(v, at, at, c.quote)
+			pending = 0
+		case special:
+			c.replace(v, at, at+1, "")
+			pending = char
+		default:
+			pending = 0
+		}
+	}
+}
