@@ -46,7 +46,7 @@ func (i *Importer) Plan(input File, chosen dialect.Target) (*Plan, error) {
 		Header: input.Header && !t.OmitHeader, Encoding: encoding,
 	}}
 	if i.manager != nil {
-		if err := i.manager.adapt(p); err != nil {
+		if err := i.manager.adapt(p, chosen.Newline != nil); err != nil {
 			return nil, i.unloadable("%v", err)
 		}
 	}

@@ -76,7 +76,7 @@ func (m *manager) rules(f File) rules {
 func (m *manager) widths(lineEnd int) []int {
 	var widths []int
 	for _, col := range m.columns {
-		widths = append(widths, cmp.Or(col.width.size, col.length.size, longestColumn))
+		widths = append(widths, cmp.Or(col.width.size, longestColumn))
 	}
 	if last := len(widths) - 1; last > 0 && widths[last] <= lineEnd {
 		return widths[:last]
@@ -134,7 +134,7 @@ func (m *manager) target(File) dialect.Target {
 }
 
 // adapt makes a plan write exactly the rows above the data that the manager skips.
-func (m *manager) adapt(p *Plan) error {
+func (m *manager) adapt(p *Plan, newlineChosen bool) error {
 	d := p.File.Table.Dialect
 	switch count := cmp.Or(len(d.Widths), len(m.columns)); {
 	case p.File.Table.Columns != count && p.File.Table.Columns != 0:
@@ -143,8 +143,8 @@ func (m *manager) adapt(p *Plan) error {
 		return errors.New("its columns have different delimiters, which can be audited but not written")
 	case d.Positional() && d.Newline != m.dialect().Newline:
 		return fmt.Errorf("its rows end in %s", dialect.Show(m.dialect().Newline))
-	case m.newline == "" && len(d.Widths) == len(m.columns):
-		return errors.New("its fixed-width rows have no column of width 2 for the line end")
+	case m.newline == "" && len(d.Widths) == len(m.columns) && !newlineChosen:
+		return errors.New("its fixed-width rows have no column for the line end; if the last column takes it in, give --to-newline crlf")
 	}
 	p.Target.Preamble = strings.Repeat(cmp.Or(m.headerNewline, d.Newline), m.headerRows)
 	if !p.File.Header || !m.namesRow || m.dataRows > 0 || d.Positional() {

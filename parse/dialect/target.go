@@ -45,6 +45,8 @@ type Target struct {
 	BareTable bool
 	// OmitHeader drops the header row.
 	OmitHeader bool
+	// Preamble is text to write before the table.
+	Preamble string
 	// LineBreaks, if set, replaces each line break inside a value.
 	LineBreaks *string
 	// Forbidden lists the ASCII characters that no value may hold, even when qualified.

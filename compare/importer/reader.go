@@ -1,0 +1,148 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A Reader yields the rows that an importer would load from a file, damage and all.
+type Reader struct {
+	name   string
+	model  *Model
+	names  []string
+	source record.Reader
+	// text lies in store, and text[:used] is the last batch. It begins on line, at offset.
+	store, text  []byte
+	used         int
+	line, offset int64
+	maxRow       int
+	// begun says that the top of the file has been read, and ended that the importer has stopped.
+	begun, ended, atEOF bool
+	batch               record.Batch
+}
+
+// NewReader detects the file's dialect as [Importer.Open] does, sets the
+// importer up for it, and reads the file as the importer would.
+func (i *Importer) NewReader(ctx context.Context, source io.Reader, options parse.Options) (*Reader, error) {
+	source, err := i.complete(&options, source)
+	if err != nil {
+		return nil, err
+	}
+	options.Notice, options.Reject = nil, nil
+	var seen bytes.Buffer
+	aware, err := parse.Open(ctx, io.TeeReader(source, &seen), options)
+	if err != nil {
+		return nil, err
+	}
+	model, err := i.Model(FileOf(aware))
+	if err != nil {
+		return nil, err
+	}
+	options.Raw = true
+	raw, err := parse.Open(ctx, io.MultiReader(&seen, source), options)
+	if err != nil {
+		return nil, err
+	}
+	names := aware.Names()
+	if len(names) != model.Columns() && i.manager != nil {
+		names = i.manager.names[:model.Columns()]
+	}
+	return &Reader{name: i.name, model: model, names: names, source: raw, line: 1, maxRow: cmp.Or(options.MaxRecord, parse.DefaultMaxRecord)}, nil
+}
+
+// Names returns the columns' names.
+func (r *Reader) Names() []string { return r.names }
+
+// Read returns the next batch, or [io.EOF]. Where the importer would fail, it
+// returns a [*record.Error] that wraps the [Load]'s problem.
+func (r *Reader) Read(ctx context.Context) (*record.Batch, error) {
+	for !r.ended {
+		r.advance()
+		stop := r.load()
+		switch {
+		case r.batch.Len() > 0:
+			return &r.batch, nil
+		case stop.Outcome == Failed:
+			return nil, r.failure(stop)
+		case r.used > 0:
+		case r.atEOF:
+			return nil, io.EOF
+		case len(r.text) > r.maxRow:
+			return nil, r.batch.Locate(0, record.Fault{
+				Err: record.ErrTooLong, Message: fmt.Sprintf("as %s reads it, the row runs past %d bytes", r.name, r.maxRow),
+				Hint: "run diff to find the cause, or raise --max-record",
+			})
+		default:
+			if err := r.more(ctx); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return nil, io.EOF
+}
+
+// advance moves past the last batch, and sets up the next.
+func (r *Reader) advance() {
+	lineBreak := r.model.file.Table.Dialect.LineBreak()
+	r.line += int64(bytes.Count(r.text[:r.used], []byte(lineBreak)))
+	r.offset += int64(r.used)
+	r.text, r.used = r.text[r.used:], 0
+	r.batch.Reset(r.text, r.model.Columns())
+	r.batch.Line, r.batch.Offset, r.batch.LineBreak = r.line, r.offset, lineBreak
+}
+
+// load fills the batch with the rows up to the first that is not simply loaded, and returns that.
+func (r *Reader) load() (stop Load) {
+	b := &r.batch
+	for r.used < len(r.text) && len(b.Fields()) < scan.MaxFields {
+		if r.begun {
+			stop = r.model.Row(b, r.used, r.atEOF)
+		} else {
+			stop = r.model.Top(b, r.atEOF)
+		}
+		if r.ended = stop.Outcome == Ended; stop.Outcome != Loaded && stop.Outcome != Skipped {
+			break
+		}
+		if r.used, r.begun = int(stop.Next), true; stop.Outcome == Loaded {
+			b.Rows = append(b.Rows, stop.Row)
+		}
+	}
+	if b.Len() > 0 {
+		b.Truncate(b.Len())
+	}
+	return stop
+}
+
+// more at least doubles the unread text, so that a long row takes linear time.
+func (r *Reader) more(ctx context.Context) error {
+	want := min(2*len(r.text), r.maxRow)
+	r.store = append(r.store[:0], r.text...)
+	for !r.atEOF && len(r.store) <= want {
+		b, err := r.source.Read(ctx)
+		if r.atEOF = errors.Is(err, io.EOF); r.atEOF {
+			break
+		} else if err != nil {
+			return err
+		}
+		r.store = append(r.store, b.Raw...)
+	}
+	r.text = r.store
+	return nil
+}
+
+func (r *Reader) failure(load Load) error {
+	fields := r.batch.Fields()
+	return r.batch.Locate(int(load.Start), record.Fault{
+		At: int(fields[len(fields)-r.model.Columns()+load.Column].Origin), Err: load.Problem,
+		Message: fmt.Sprintf("%s would fail here: %v", r.name, load.Problem),
+		Hint:    "diff --as lists every such place, and normalize --to writes a file that loads",
+	})
+}
