@@ -1,0 +1,129 @@
+package normalize
+
+import (
+	"bytes"
+	"math/bits"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// A trait is something that a column's values may or may not have. The first
+// ones are the values of [record.Shape].
+type trait uint8
+
+const (
+	unqualified = trait(record.Text) + 1 + iota
+	severalWords
+	leadingBlank
+	overlong
+	traitCount
+)
+
+// A traitSet has one bit for each trait.
+type traitSet uint8
+
+func (s traitSet) has(t trait) bool { return s&(1<<t) != 0 }
+
+// evidence is what the sample shows about the table.
+type evidence struct {
+	columns []columnEvidence
+	records int
+	// escapes says that the exporter has been seen to escape.
+	escapes bool
+}
+
+type columnEvidence struct {
+	seen    [traitCount]int
+	longest int
+	// costs and shape follow from the counts, once they are weighed.
+	costs [traitCount]int
+	shape record.Shape
+}
+
+func newEvidence(columns int) *evidence { return &evidence{columns: make([]columnEvidence, columns)} }
+
+// headerEvidence knows only that a name is seldom empty.
+func headerEvidence(columns int) *evidence {
+	e := newEvidence(columns)
+	e.weigh()
+	for i := range e.columns {
+		e.columns[i].costs[record.Blank] = costUnseen
+	}
+	return e
+}
+
+func (e *evidence) add(b *record.Batch) {
+	for row := range b.Rows {
+		for i, f := range b.Record(row)[:len(e.columns)] {
+			column, value := &e.columns[i], b.Value(f)
+			column.longest = max(column.longest, len(value))
+			for traits := column.traits(value, f.Flags&record.Qualified != 0); traits != 0; traits &= traits - 1 {
+				column.seen[bits.TrailingZeros8(uint8(traits))]++
+			}
+			e.escapes = e.escapes || f.Flags&record.Escaped != 0
+		}
+	}
+	e.records += b.Len()
+}
+
+// weigh makes each trait cost about as many bits as it would surprise.
+func (e *evidence) weigh() {
+	for i := range e.columns {
+		c := &e.columns[i]
+		filled := e.records - c.seen[record.Blank]
+		for t, seen := range c.seen {
+			among := filled
+			if t <= int(record.Text) {
+				among = e.records
+			}
+			if c.costs[t] = min(costUnseen, bits.Len(uint(among/2))); seen > 0 {
+				c.costs[t] = min(costUnseen, bits.Len(uint(among/seen/32)))
+			}
+		}
+		if c.seen[leadingBlank] == 0 {
+			c.costs[leadingBlank] = costLeadingBlank
+		}
+		c.shape = record.Blank
+		for _, shape := range []record.Shape{record.Number, record.Date} {
+			if filled > 0 && c.seen[shape] == filled {
+				c.shape = shape
+			}
+		}
+	}
+}
+
+func (c *columnEvidence) traits(value []byte, qualified bool) traitSet {
+	shape := record.ShapeOf(value)
+	traits := traitSet(1) << shape
+	if shape == record.Blank {
+		return traits
+	}
+	if !qualified {
+		traits |= 1 << unqualified
+		if value[0] == ' ' {
+			traits |= 1 << leadingBlank
+		}
+	}
+	if shape == record.Text && bytes.IndexByte(value[1:], ' ') >= 0 {
+		traits |= 1 << severalWords
+	}
+	if len(value) > 2*c.longest+2 {
+		traits |= 1 << overlong
+	}
+	return traits
+}
+
+// breaks reports whether a value is not of the column's evident shape.
+func (c *columnEvidence) breaks(traits traitSet) bool {
+	return c.shape.Typed() && !traits.has(trait(c.shape)) && !traits.has(trait(record.Blank))
+}
+
+func (c *columnEvidence) misfit(traits traitSet) (p price) {
+	if c.breaks(traits) {
+		p = price{cost: costBrokenShape, doubt: breaksShape}
+	}
+	for ; traits != 0; traits &= traits - 1 {
+		p.cost += c.costs[bits.TrailingZeros8(uint8(traits))]
+	}
+	return p
+}

@@ -1,0 +1,187 @@
+package normalize
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/dlclark/regexp2/v2"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// An escapeStyle is one step of loosening: the table's dialect, with one way to escape.
+type escapeStyle struct {
+	dialect dialect.Dialect
+	walker  *scan.Walker
+	pattern *regexp2.Regexp
+}
+
+// escapeStyles returns the table's own style, then no escapes, then the others.
+func escapeStyles(t scan.Table) (styles []escapeStyle) {
+	d := t.Dialect
+	char := cmp.Or(d.Escape.Char, `\`)
+	escapes := []dialect.Escape{d.Escape, {}, {Doubled: true}, {Char: char}, {Doubled: true, Char: char}}
+	if d.LongQuote() || d.Quote == "" || t.Given.Escape != nil && d.Escape == (dialect.Escape{}) {
+		escapes = escapes[:1]
+	}
+	for i, escape := range escapes {
+		if d.Escape = escape; i == 0 || !slices.Contains(escapes[:i], escape) && d.Validate() == nil {
+			styles = append(styles, escapeStyle{dialect: d, walker: scan.NewWalker(d)})
+		}
+	}
+	return styles
+}
+
+// usable reports whether text has each kind of escape that the style knows.
+func (e *escapeStyle) usable(text []byte) bool {
+	d := &e.dialect
+	return (!d.Doubles() || bytes.Contains(text, []byte(d.Quote+d.Quote))) && bytes.Contains(text, []byte(d.EscapeChar()))
+}
+
+// readQualified offers each way to read a run of pieces as one qualified field.
+func (s *search) readQualified(g growth) {
+	first, last, quote := s.pieces[g.first], s.pieces[g.last], len(s.dialect.Quote)
+	whole, body := extent{first.start, last.end}, extent{first.start + quote, last.end - quote}
+	if body.start > body.end {
+		return
+	}
+	if last.quotesAfter-first.quotesBefore == 2 && s.enclosed(s.bytes(whole)) {
+		s.offer(g, cell{body, 0, true}, s.bytes(body), price{})
+		return
+	}
+	s.runes, s.values = widen(s.runes[:0], s.bytes(whole)), s.values[:0]
+	var earlier [5][]byte
+	for i := range s.styles {
+		style := &s.styles[i]
+		if i > 0 && !style.usable(s.bytes(body)) {
+			continue
+		}
+		if style.pattern == nil {
+			style.pattern = loosePattern(style.dialect)
+		}
+		m := matchField(style.pattern, s.runes, 0)
+		if !m[0].found {
+			return
+		}
+		body = extent{whole.start + m[qualifiedGroup].start, whole.start + m[qualifiedGroup].end}
+		value := s.bytes(body)
+		if had := len(s.values); m[escapeGroup].found {
+			s.values = style.dialect.Unescape(s.values, value, true)
+			value = s.values[had:]
+		}
+		if !slices.ContainsFunc(earlier[:i], func(v []byte) bool { return bytes.Equal(v, value) }) || i == 0 {
+			s.offer(g, cell{body, uint8(i), true}, value, s.loosePrice(i, &m, value))
+		}
+		if earlier[i] = value; i == 0 && !m[strayGroup].found {
+			return
+		}
+	}
+}
+
+// enclosed reports whether text has a qualifier at each end and no escape character.
+func (s *search) enclosed(text []byte) bool {
+	quote, escape := s.dialect.Quote, s.dialect.EscapeChar()
+	return dialect.HasToken(text, quote) && dialect.HasToken(text[len(text)-len(quote):], quote) &&
+		(escape == "" || bytes.IndexByte(text, escape[0]) < 0)
+}
+
+// loosePrice says what it takes to read a field as a style's pattern matched it.
+func (s *search) loosePrice(style int, m *fieldMatch, value []byte) (p price) {
+	d, body, stray, escaped := s.dialect, m[qualifiedGroup], m[strayGroup], m[escapeGroup].found
+	if !d.Trim && body.end-body.start+2*len(d.Quote) < m[0].end {
+		p.fixes |= droppedBlanks
+	}
+	if escaped && style > 0 {
+		p.fixes |= readOtherEscape
+	}
+	switch {
+	case !stray.found:
+	case s.runes[stray.start] == rune(d.Quote[0]):
+		p = p.plus(strayPrice(d, value))
+	default:
+		p.fixes |= keptEscapeChar
+	}
+	if stray.found && escaped && (style > 0 || !s.records.escapes && d.Escape.Char == "") {
+		p.cost += costHalfEscaped
+	}
+	if p.fixes != 0 || style > 0 {
+		p.cost += costLoosened
+	}
+	return p
+}
+
+// readBare offers a run of pieces as one unqualified field.
+func (s *search) readBare(g growth) {
+	first, last := s.pieces[g.first], s.pieces[g.last]
+	whole := extent{first.start, last.end}
+	value := s.bytes(whole)
+	if s.dialect.Trim {
+		value = bytes.Trim(value, " \t")
+	}
+	var p price
+	if last.quotesAfter > first.quotesBefore {
+		p = strayPrice(s.dialect, value).plus(price{cost: costLoosened})
+	}
+	if s.lines[last.line].hasCR && first.line == last.line && bytes.IndexByte(value, '\r') >= 0 {
+		p = p.plus(price{cost: costLoosened, fixes: keptCR})
+		if g.tight {
+			p.doubt = joinsRecords
+		}
+	}
+	s.offer(g, cell{whole, 0, false}, value, p)
+}
+
+// misfit says how ill a value suits its column.
+func (s *search) misfit(g *growth, index int, value []byte, damage price) price {
+	if s.dialect.Null != "" && !g.qualified && string(value) == s.dialect.Null {
+		value = nil
+	}
+	if damage.fixes&(keptStrayQuote|keptCR) != 0 {
+		value = s.withoutStrays(value)
+	}
+	column := &s.columns.columns[index]
+	traits := column.traits(value, g.qualified)
+	if damage.fixes&keptStrayQuote != 0 && s.opens(g.first) != s.closes(g.last) {
+		// One of the qualifiers that the column expects was lost.
+		traits &^= 1 << unqualified
+	}
+	p := column.misfit(traits)
+	switch {
+	case p.doubt != 0:
+	case traits.has(leadingBlank) && column.seen[leadingBlank] == 0 && damage.cost >= costUnpaired:
+		p.doubt = splitsValue
+	case g.tight && traits.has(overlong) && column.costs[overlong] == costUnseen:
+		p.doubt = mergesFields
+	}
+	return p
+}
+
+// opens reports whether a piece begins with a qualifier, blanks aside.
+func (s *search) opens(piece int) bool {
+	p := &s.pieces[piece]
+	if p.quotesAfter == p.quotesBefore {
+		return false
+	}
+	at := p.start
+	for isPadding(s.text[at]) && s.text[at] != s.dialect.Quote[0] {
+		at++
+	}
+	return dialect.HasToken(s.text[at:p.end], s.dialect.Quote)
+}
+
+// closes reports whether a piece ends with a qualifier, blanks aside.
+func (s *search) closes(piece int) bool {
+	p, quote := &s.pieces[piece], s.dialect.Quote
+	if p.quotesAfter == p.quotesBefore {
+		return false
+	}
+	end := p.end
+	for isPadding(s.text[end-1]) && s.text[end-1] != quote[len(quote)-1] {
+		end--
+	}
+	return dialect.HasToken(s.text[end-len(quote):end], quote)
+}
+
+func isPadding(c byte) bool { return c == ' ' || c == '\t' || c == '\r' }

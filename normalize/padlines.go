@@ -1,0 +1,46 @@
+package normalize
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A linePadder repairs a positional table, where only padding can be done.
+type linePadder struct {
+	table   scan.Table
+	pad     bool
+	scanner scan.Scanner
+	line    []byte
+	filled  record.Batch
+}
+
+func newLinePadder(t scan.Table, pad bool) *linePadder {
+	return &linePadder{table: t, pad: pad, scanner: scan.NewPositional(t)}
+}
+
+func (p *linePadder) Repair(b *record.Batch, damage scan.Damage) (start, end int, fault *record.Fault) {
+	text, fault := damage.Text[damage.At:], &damage.Fault
+	lineEnd, next := p.table.Dialect.CutLine(text)
+	short := errors.Is(fault.Err, record.ErrLineLength) && fault.Got < fault.Want
+	if short && p.pad && p.fill(text[:lineEnd], fault.Want-fault.Got) {
+		b.Reset(text[:next], p.filled.Columns)
+		b.Rows, b.Repairs = append(b.Rows, record.Row{End: uint32(lineEnd), Next: uint32(next)}), padded.describe()
+		for _, f := range p.filled.Fields() {
+			b.Add(min(int(f.Origin), lineEnd), min(int(f.Start), lineEnd), min(int(f.End), lineEnd), f.Flags)
+		}
+		return damage.At, damage.At + next, nil
+	}
+	if short {
+		fault.Hint = strings.TrimSpace(fault.Hint + "\n" + padHint)
+	}
+	return damage.At, damage.At + next, fault
+}
+
+func (p *linePadder) fill(line []byte, missing int) bool {
+	p.line = append(append(p.line[:0], line...), bytes.Repeat([]byte{' '}, missing)...)
+	return p.scanner.Scan(&p.filled, p.line, 1, true) == nil && p.filled.Len() == 1
+}

@@ -1,0 +1,151 @@
+package normalize
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dlclark/regexp2/v2"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+)
+
+// The patterns see each byte as one character, so that offsets are byte
+// offsets and text that is not UTF-8 needs no special care.
+func widen(dst []rune, text []byte) []rune {
+	had := len(dst)
+	dst = slices.Grow(dst, len(text))[:had+len(text)]
+	for i, c := range text {
+		dst[had+i] = rune(c)
+	}
+	return dst
+}
+
+// The groups of the field patterns.
+const (
+	qualifiedGroup = 1 + iota
+	bareGroup
+	lineEndGroup
+	escapeGroup
+	strayGroup
+	groupCount
+)
+
+// strictPattern matches one sound field. For RFC 4180 it amounts to
+//
+//	\G(?:"((?:[^"]|"")*)"|([^,"\r\n]*))(?=(\r?\n|\z)|,)
+func strictPattern(d dialect.Dialect) *regexp2.Regexp {
+	quote, delimiter, lineEnd := anyOf(d.Quote), anyOf(d.Delimiter), anyOf(d.Newline)
+	breaks := []string{d.Delimiter, d.Quote, d.Newline}
+	if d.Newline == "" {
+		lineEnd, breaks = `\r?\n`, append(breaks, "\r", "\n")
+	}
+	blanks, bareEscape := "", never
+	if d.Trim {
+		blanks = many(anyOf(blanksOf(d)...))
+	}
+	if d.Quote == "" {
+		bareEscape = escapePattern(d)
+	}
+	qualified := many(runWithout(d.Quote, d.EscapeChar()), escapePattern(d), `(?!`+quote+`).`)
+	bare := many(runWithout(append(breaks, d.EscapeChar())...), `(?!`+anyOf(breaks...)+`)(?:`+bareEscape+`|.)`)
+	return compilePattern(`\G` + blanks +
+		`(?:` + quote + capture(qualifiedGroup, qualified) + quote + blanks + `|(?!` + quote + `)` + capture(bareGroup, bare) + `)` +
+		`(?=` + capture(lineEndGroup, lineEnd+`|\z`) + `|` + delimiter + `)`)
+}
+
+// loosePattern matches text that is to be read as one qualified field. Blanks
+// may stand beside it, and a qualifier closes it only if nothing else follows.
+// Any other unescaped qualifier is a stray, and so is an escape character that
+// precedes the closing one.
+func loosePattern(d dialect.Dialect) *regexp2.Regexp {
+	quote, blanks := anyOf(d.Quote), many(anyOf(append(blanksOf(d), "\r")...))
+	end := blanks + `\z`
+	escape := capture(escapeGroup, escapePattern(d)) + `(?!` + end + `)`
+	stray := capture(strayGroup, `(?=`+quote+`|`+anyOf(d.EscapeChar())+quote+end+`).`)
+	body := many(runWithout(d.Quote, d.EscapeChar()), `(?!`+quote+end+`)(?:`+escape+`|`+stray+`|.)`)
+	return compilePattern(`\G` + blanks + quote + capture(qualifiedGroup, body) + quote + end)
+}
+
+// escapePattern matches an escape together with what it precedes.
+func escapePattern(d dialect.Dialect) string {
+	pattern := anyOf(d.EscapeChar()) + anyOf(d.Quote, d.Escape.Char, d.Delimiter, "\n", "\r", d.Newline)
+	if d.Doubles() {
+		pattern += `|` + anyOf(d.Quote+d.Quote)
+	}
+	return `(?>` + pattern + `)`
+}
+
+func blanksOf(d dialect.Dialect) []string {
+	return slices.DeleteFunc([]string{" ", "\t"}, func(blank string) bool { return !d.Blank(blank[0]) })
+}
+
+const never = `(?!)`
+
+// anyOf matches the first of the tokens that is there. An empty token never is.
+func anyOf(tokens ...string) string {
+	var choices []string
+	for _, token := range tokens {
+		if token != "" {
+			choices = append(choices, hexBytes(token))
+		}
+	}
+	if choices == nil {
+		return never
+	}
+	return `(?:` + strings.Join(choices, "|") + `)`
+}
+
+// runWithout matches bytes that can begin none of the tokens.
+func runWithout(tokens ...string) string {
+	leads := ""
+	for _, token := range tokens {
+		leads += token[:min(1, len(token))]
+	}
+	if leads == "" {
+		return `.+`
+	}
+	return `[^` + hexBytes(leads) + `]+`
+}
+
+func hexBytes(token string) string {
+	var pattern strings.Builder
+	for _, c := range []byte(token) {
+		fmt.Fprintf(&pattern, `\x%02x`, c)
+	}
+	return pattern.String()
+}
+
+// many repeats the choices and never gives any back. The engine keeps state for
+// each turn of a loop until the loop ends, so one loop is nested in another:
+// a field with a million escapes then needs two thousand entries.
+func many(choices ...string) string {
+	return `(?>(?:(?>(?:` + strings.Join(choices, "|") + `){1,1000}))*)`
+}
+
+func capture(group int, pattern string) string { return fmt.Sprintf(`(?<%d>%s)`, group, pattern) }
+
+func compilePattern(pattern string) *regexp2.Regexp {
+	return regexp2.MustCompile(pattern, regexp2.Singleline, regexp2.OptionMaxBacktrackingStackSize(-1))
+}
+
+// An extent is a range of offsets.
+type extent struct{ start, end int }
+
+// A fieldMatch holds what each group matched. Group 0 is the whole match.
+type fieldMatch [groupCount]struct {
+	extent
+	found bool
+}
+
+func matchField(pattern *regexp2.Regexp, text []rune, at int) (m fieldMatch) {
+	// With no limit on time or stack, matching cannot fail.
+	_ = pattern.FindRunesMatches(text, at, func(view regexp2.MatchView) bool {
+		for group := range m {
+			start, length, found := view.GroupRange(group)
+			m[group].extent, m[group].found = extent{start, start + length}, found
+		}
+		return false
+	})
+	return m
+}

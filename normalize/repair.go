@@ -1,0 +1,186 @@
+package normalize
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// Repairs says which damaged records to read anyway. The zero value repairs
+// each record that has one clearly best reading.
+type Repairs struct {
+	// Pad fills short records with NULL fields.
+	Pad bool
+	// Strict allows no repair but padding, if that is asked for.
+	Strict bool
+}
+
+// For returns the repairer of a table. It is not safe for concurrent use. The
+// method's value goes in [parse.Options].
+func (r Repairs) For(t scan.Table) scan.Repairer {
+	if t.Dialect.Positional() {
+		return newLinePadder(t, r.Pad)
+	}
+	rp := &repairer{options: r, table: t, walker: scan.NewWalker(t.Dialect)}
+	if !r.Strict {
+		rp.search = newSearch(t, r.Pad)
+		rp.learn()
+	}
+	return rp
+}
+
+type repairer struct {
+	options Repairs
+	table   scan.Table
+	walker  *scan.Walker
+	search  *search
+	columns *evidence
+	scratch record.Batch
+}
+
+func (r *repairer) Repair(b *record.Batch, damage scan.Damage) (start, end int, fault *record.Fault) {
+	miscounted := errors.Is(damage.Fault.Err, record.ErrFieldCount)
+	if miscounted && !r.options.Strict && r.table.TrailingDelimiter && r.dropTrailing(b, damage) {
+		return damage.At, damage.At + len(b.Raw), nil
+	}
+	var found outcome
+	if !r.options.Strict {
+		found = r.rank(damage)
+	}
+	short := miscounted && damage.Fault.Got < damage.Fault.Want
+	switch best := found.winner(); {
+	case short && r.options.Pad && (best == nil || best.fixes&keptLineBreak == 0) && !found.suspect && r.pad(b, damage):
+		return damage.At, damage.At + len(b.Raw), nil
+	case best != nil:
+		r.search.build(b, damage.Text, best)
+		return best.start, best.next, nil
+	}
+	return r.refuse(damage, found)
+}
+
+func (r *repairer) rank(damage scan.Damage) outcome {
+	columns := r.columns
+	if damage.Header {
+		columns = headerEvidence(r.table.Columns)
+	}
+	return r.search.rank(damage, columns, r.columns)
+}
+
+// reread reads the refused record strictly, as one of so many columns.
+func (r *repairer) reread(b *record.Batch, damage scan.Damage, columns int) bool {
+	b.Reset(damage.Text[damage.At:], columns)
+	row, _ := r.walker.Record(b, 0, true)
+	b.Rows, b.Raw, b.Columns = append(b.Rows, row), b.Raw[:row.Next], r.table.Columns
+	return row.Next > 0
+}
+
+func (r *repairer) dropTrailing(b *record.Batch, damage scan.Damage) bool {
+	columns := r.table.Columns
+	if !r.reread(b, damage, columns+1) || b.Fields()[columns].Origin != b.Rows[0].End {
+		return false
+	}
+	b.Resize(columns)
+	b.Repairs = droppedTrailingDelimiter.describe()
+	return true
+}
+
+func (r *repairer) pad(b *record.Batch, damage scan.Damage) bool {
+	if !r.reread(b, damage, damage.Fault.Got) {
+		return false
+	}
+	fillRecord(b)
+	b.Repairs = padded.describe()
+	return true
+}
+
+// fillRecord adds NULL fields to the one record of b until it has them all.
+func fillRecord(b *record.Batch) {
+	for end := int(b.Rows[0].End); len(b.Fields()) < b.Columns; {
+		b.Add(end, end, end, record.Null)
+	}
+}
+
+// learn gathers the evidence about columns. Where an exporter damages nearly
+// every record, the few sound ones say little, so records whose only damage is
+// plainly a stray qualifier count too.
+func (r *repairer) learn() {
+	const enough = 64
+	t := r.table
+	if t.TrailingDelimiter {
+		t.Columns++
+	}
+	sound := t.SoundSample()
+	r.columns = newEvidence(r.table.Columns)
+	r.columns.add(sound)
+	r.columns.weigh()
+	if sound.Len() >= enough {
+		return
+	}
+	rows := sound.Rows
+	for at, tried := 0, 0; at < len(t.Sample) && tried < enough; {
+		if len(rows) > 0 && int(rows[0].Start) <= at {
+			at, rows = max(at, int(rows[0].Next)), rows[1:]
+			continue
+		}
+		at, tried = at+r.learnFrom(t.Sample[at:]), tried+1
+	}
+	r.columns.weigh()
+}
+
+func (r *repairer) learnFrom(text []byte) (used int) {
+	_, used = r.table.Dialect.CutLine(text)
+	r.scratch.Reset(text, r.table.Columns)
+	_, fault := r.walker.Record(&r.scratch, 0, true)
+	if fault == nil {
+		return used
+	}
+	best := r.rank(scan.Damage{Text: text, Fault: *fault}).winner()
+	if best == nil || best.fixes != keptStrayQuote {
+		return used
+	}
+	r.search.build(&r.scratch, text, best)
+	r.columns.add(&r.scratch)
+	return best.next
+}
+
+// A fix is a set of things that a repair does.
+type fix uint16
+
+const (
+	keptStrayQuote fix = 1 << iota
+	keptEscapeChar
+	readOtherEscape
+	droppedBlanks
+	keptDelimiter
+	keptLineBreak
+	droppedEmptyField
+	droppedTrailingDelimiter
+	keptCR
+	droppedCR
+	padded
+)
+
+var fixNames = [...]string{
+	"kept a stray qualifier as data",
+	"kept an escape character before a closing qualifier as data",
+	"read an escape of another style",
+	"dropped blanks beside a qualifier",
+	"kept an unqualified delimiter as data",
+	"kept an unqualified line break as data",
+	"dropped a doubled delimiter",
+	"dropped a trailing delimiter",
+	"kept a stray carriage return as data",
+	"dropped a carriage return beside a line end",
+	"padded a short record",
+}
+
+func (f fix) describe() (names []string) {
+	for i, name := range fixNames {
+		if f&(1<<i) != 0 {
+			names = append(names, name)
+		}
+	}
+	return slices.Clip(names)
+}

@@ -1,0 +1,193 @@
+package normalize
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"sort"
+	"sync"
+
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// Rewrite returns text as the rules leave it. Of d, only the line end matters.
+// The method's value goes in [parse.Options].
+func (r *Rules) Rewrite(text io.Reader, d dialect.Dialect) parse.Rewriter {
+	w := &ruleRewriter{dialect: dialect.Dialect{Newline: d.Newline}, input: bufio.NewScanner(text), line: 1}
+	w.editor.rules = r.compiled
+	if r.Unwrap != "" {
+		w.unwrapper = newUnwrapper(r.Unwrap, d.Newline)
+	}
+	w.input.Buffer(make([]byte, 64<<10), maxRuleLine)
+	w.input.Split(w.rewriteLines)
+	return w
+}
+
+type ruleRewriter struct {
+	dialect   dialect.Dialect
+	input     *bufio.Scanner
+	editor    lineEditor
+	unwrapper *unwrapper
+	// line, read and written place the next line in the original and the rewritten text.
+	line, read, written int64
+	output, unread      []byte
+	history
+}
+
+func (w *ruleRewriter) Read(p []byte) (int, error) {
+	for len(w.unread) == 0 {
+		if !w.input.Scan() {
+			return 0, w.failure()
+		}
+		w.unread = w.input.Bytes()
+	}
+	n := copy(p, w.unread)
+	w.unread = w.unread[n:]
+	return n, nil
+}
+
+func (w *ruleRewriter) failure() error {
+	switch err := w.input.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return w.locate(nil, record.Fault{
+			Err: record.ErrTooLong, Message: fmt.Sprintf("the line is longer than the %d MiB that can be rewritten", maxRuleLine>>20),
+			Hint: "if lines end in another way, give it with --newline",
+		})
+	case err != nil:
+		return err
+	}
+	return io.EOF
+}
+
+func (w *ruleRewriter) locate(line []byte, fault record.Fault) error {
+	b := record.Batch{Raw: line, Line: w.line, Offset: w.read, LineBreak: w.dialect.LineBreak()}
+	return b.Locate(0, fault)
+}
+
+// rewriteLines is a [bufio.SplitFunc] whose token is some whole lines, rewritten.
+func (w *ruleRewriter) rewriteLines(data []byte, atEOF bool) (used int, token []byte, err error) {
+	const enough = 64 << 10
+	w.output = w.output[:0]
+	for used < len(data) && len(w.output) < enough {
+		text, size := w.nextLine(data[used:], atEOF)
+		if size == 0 {
+			break
+		}
+		original, had := data[used:used+size], len(w.output)
+		if fault := w.edit(text); fault != nil {
+			return 0, nil, w.locate(original, *fault)
+		}
+		w.advance(original, w.output[had:])
+		used += size
+	}
+	if used == 0 {
+		return 0, nil, nil
+	}
+	w.keep(data[:used])
+	return used, w.output, nil
+}
+
+// nextLine returns the first line of data, or its first record opened, and how
+// much of data that was. The size is 0 if more is needed.
+func (w *ruleRewriter) nextLine(data []byte, atEOF bool) (text []byte, size int) {
+	end, next := w.dialect.CutLine(data)
+	switch {
+	case end == next && !atEOF:
+		return nil, 0
+	case w.unwrapper != nil:
+		return w.unwrapper.open(data, next, atEOF)
+	}
+	return data[:next], next
+}
+
+func (w *ruleRewriter) edit(text []byte) (fault *record.Fault) {
+	if len(w.editor.rules) == 0 {
+		w.output = append(w.output, text...)
+		return nil
+	}
+	for len(text) > 0 && fault == nil {
+		end, next := w.dialect.CutLine(text)
+		w.output, fault = w.editor.edit(w.output, text[:end])
+		w.output, text = append(w.output, text[end:next]...), text[next:]
+	}
+	return fault
+}
+
+func (w *ruleRewriter) advance(original, rewritten []byte) {
+	read, written := w.read+int64(len(original)), w.written+int64(len(rewritten))
+	if !bytes.Equal(original, rewritten) {
+		w.note(lineChange{w.read, read, w.written, written})
+	}
+	w.read, w.written = read, written
+	w.line += int64(bytes.Count(original, []byte(w.dialect.LineBreak())))
+}
+
+// A history keeps the original text until it is released.
+type history struct {
+	mutex sync.Mutex
+	// text begins at the offset base, where the original is shift bytes ahead of the rewritten text.
+	text        []byte
+	base, shift int64
+	changes     []lineChange
+}
+
+// A lineChange places a changed line in the original and in the rewritten text.
+type lineChange struct{ oldStart, oldEnd, newStart, newEnd int64 }
+
+func (h *history) keep(original []byte) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.text = append(h.text, original...)
+}
+
+func (h *history) note(change lineChange) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	h.changes = append(h.changes, change)
+}
+
+// source returns the original extent of the rewritten byte at an offset, which
+// is a whole line if that was changed, and the number of changes before it.
+func (h *history) source(at int64) (start, end int64, earlier int) {
+	earlier = sort.Search(len(h.changes), func(i int) bool { return h.changes[i].newEnd > at })
+	if earlier < len(h.changes) && h.changes[earlier].newStart <= at {
+		return h.changes[earlier].oldStart, h.changes[earlier].oldEnd, earlier
+	}
+	start = at + h.shiftAfter(earlier)
+	return start, start + 1, earlier
+}
+
+func (h *history) shiftAfter(changes int) int64 {
+	if changes == 0 {
+		return h.shift
+	}
+	return h.changes[changes-1].oldEnd - h.changes[changes-1].newEnd
+}
+
+func (h *history) index(offset int64) int64 { return min(max(0, offset-h.base), int64(len(h.text))) }
+
+// Original appends the lines that became the rewritten text [from, to).
+func (h *history) Original(dst []byte, from, to int64) []byte {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	if to <= from {
+		return dst
+	}
+	start, _, _ := h.source(from)
+	_, end, _ := h.source(to - 1)
+	return append(dst, h.text[h.index(start):h.index(end)]...)
+}
+
+// Release forgets the lines that became the rewritten text before an offset.
+func (h *history) Release(before int64) {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	start, _, earlier := h.source(before)
+	dropped := h.index(start)
+	h.shift, h.changes = h.shiftAfter(earlier), h.changes[earlier:]
+	h.base, h.text = h.base+dropped, h.text[dropped:]
+}
