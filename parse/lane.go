@@ -70,7 +70,7 @@ func (l *lane) take(text []byte, limit int, atEOF bool) stop {
 			}
 		}
 	}
-	l.lines, l.empty, l.seen = lines, 0, sightings{}
+	b.Sound, l.lines, l.empty, l.seen = true, lines, 0, sightings{}
 	if l.screen != nil {
 		l.empty, l.seen = l.screen.countEmpty(b), l.screen.sightings(b)
 	}

@@ -38,11 +38,13 @@ type Target struct {
 	Quoting Quoting
 	// Encoding is a name or a code page number. Empty keeps the input's encoding.
 	Encoding string
-	// BOM says whether to write a byte order mark. Nil keeps the input's choice,
-	// except that UTF-16 and UTF-32 get one when the encoding changes.
+	// BOM says whether to write a byte order mark. Nil keeps the input's choice or,
+	// when the encoding changes, gives one to UTF-16 and UTF-32 only.
 	BOM *bool
 	// BareTable drops the lines outside the table, and ends every record with a line end.
 	BareTable bool
+	// Preamble is written before everything else.
+	Preamble string
 	// OmitHeader drops the header row.
 	OmitHeader bool
 	// Preamble is text to write before the table.

@@ -65,6 +65,8 @@ type Batch struct {
 	// Rows has one entry per record.
 	Rows    []Row
 	Columns int
+	// Sound says that Raw is these records, well-formed in the reader's dialect, and so can be copied.
+	Sound bool
 	// Repairs says what was done to read a damaged record. Such a record has a batch to itself.
 	Repairs []string
 	// Fault says why a [Rejected] batch was refused.

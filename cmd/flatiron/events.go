@@ -1,0 +1,164 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+func rejectFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Category: repairCategory, Name: "rejects", TakesFile: true, Usage: "put refused records in `FILE` as they were, and let the rest through (exit status 3)"},
+		&cli.Int64Flag{Category: repairCategory, Name: "max-rejects", Usage: "fail after more than `N` rejects (default: no limit)"},
+		&cli.StringFlag{Category: repairCategory, Name: "report", TakesFile: true, Usage: "list each repair, reject and omitted line in `FILE`, as JSON Lines"},
+	}
+}
+
+// A reading is how a command reads each of its inputs.
+type reading struct {
+	parse.Options
+	maxRejects int64
+}
+
+func newReading(c *cli.Context, options parse.Options) (reading, error) {
+	r := reading{options, math.MaxInt64}
+	if c.IsSet("max-rejects") {
+		if r.maxRejects = c.Int64("max-rejects"); r.maxRejects < 0 || !c.IsSet("rejects") {
+			return r, errors.New("--max-rejects needs --rejects, and a number from 0 up")
+		}
+	}
+	return r, nil
+}
+
+// run opens the job's input for use, and tells of all that was repaired or left
+// out. If late evidence changes a detected setting, it starts over where it can.
+func (r reading) run(ctx context.Context, job *batch.Job, use func(*parse.Reader) error) error {
+	for {
+		log := &eventLog{job: job, maxRejects: r.maxRejects}
+		options := r.Options
+		options.Notice, options.OneCore = log.notice, job.Several
+		if job.Rejects != nil {
+			options.Reject = log.reject
+		}
+		reader, err := parse.Open(ctx, job.In, options)
+		if err != nil {
+			return err
+		}
+		err = use(reader)
+		if late, ok := errors.AsType[*parse.LateEvidenceError](err); ok && job.Restart() {
+			r.Settings = late.Settings
+			continue
+		}
+		counts := reader.Counts()
+		job.Records, job.Repaired, job.Rejected = counts.Records, counts.Repaired, counts.Rejected
+		if err == nil {
+			log.summarize(counts)
+		}
+		return err
+	}
+}
+
+// shownEvents is how many repairs, and how many rejects, are listed on standard error.
+const shownEvents = 5
+
+// An eventLog follows one reading of one input.
+type eventLog struct {
+	job              *batch.Job
+	maxRejects       int64
+	repairs, rejects int64
+	omitted          []omission
+	report           *json.Encoder
+}
+
+// An omission counts the lines of one kind that are outside the table.
+type omission struct {
+	what         string
+	first, count int64
+}
+
+// An event is a line of --report.
+type event struct {
+	File   string       `json:"file"`
+	Line   int64        `json:"line"`
+	Action parse.Action `json:"action"`
+	Reason string       `json:"reason"`
+	Text   string       `json:"text"`
+}
+
+func (l *eventLog) write(line int64, action parse.Action, reason string, text []byte) error {
+	if l.job.Report == nil {
+		return nil
+	}
+	if l.report == nil {
+		l.report = json.NewEncoder(l.job.Report)
+	}
+	return l.report.Encode(event{l.job.Name, line, action, reason, string(text)})
+}
+
+func (l *eventLog) notice(n parse.Notice) error {
+	if n.Action == parse.Repaired {
+		if l.repairs++; l.repairs <= shownEvents {
+			l.job.Notef("line %d repaired: %s", n.Line, n.What)
+		}
+	} else if i := slices.IndexFunc(l.omitted, func(o omission) bool { return o.what == n.What }); i >= 0 {
+		l.omitted[i].count++
+	} else {
+		l.omitted = append(l.omitted, omission{n.What, n.Line, 1})
+	}
+	return l.write(n.Line, n.Action, n.What, n.Text)
+}
+
+func (l *eventLog) reject(original []byte, refusal *record.Error) error {
+	if l.rejects++; l.rejects > l.maxRejects {
+		refusal.Hint = fmt.Sprintf("this is reject %d, and --max-rejects is %d", l.rejects, l.maxRejects)
+		return refusal
+	}
+	if l.rejects <= shownEvents {
+		if _, err := io.WriteString(l.job.Notes, explain(l.job.Name, refusal)); err != nil {
+			return err
+		}
+	}
+	if _, err := l.job.Rejects.Write(original); err != nil {
+		return err
+	}
+	return l.write(refusal.RecordLine, "rejected", refusal.Problem(), []byte(refusal.Before+refusal.After))
+}
+
+func (l *eventLog) summarize(counts parse.Counts) {
+	for _, o := range l.omitted {
+		if o.count == 1 {
+			l.job.Notef("line %d is outside the table (%s)", o.first, o.what)
+		} else {
+			l.job.Notef("line %d and %d more are outside the table (%s)", o.first, o.count-1, o.what)
+		}
+	}
+	if counts.Empty > 0 {
+		l.job.Notef("kept %s with only empty cells; --skip-empty leaves them out", recordCount(counts.Empty))
+	}
+	if l.repairs+l.rejects == 0 {
+		return
+	}
+	summary := fmt.Sprintf("%s read: %d sound, %d repaired, %d rejected",
+		recordCount(counts.Records+counts.Rejected), counts.Records-counts.Repaired, counts.Repaired, counts.Rejected)
+	if max(l.repairs, l.rejects) > shownEvents && l.job.Report == nil {
+		summary += "; --report FILE lists them all"
+	}
+	l.job.Notef("%s", summary)
+}
+
+func recordCount(n int64) string {
+	if n == 1 {
+		return "1 record"
+	}
+	return fmt.Sprintf("%d records", n)
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/normalize"
+	"github.com/flatiron/flatiron/parse"
+)
+
+func normalizeCommand() *cli.Command {
+	return &cli.Command{
+		Name: "normalize", ArgsUsage: "[FILE...]", Usage: "rewrite into another dialect, repairing on the way",
+		UsageText: `# repair what has one clear reading, and change nothing else
+flatiron normalize orders.csv -o clean.csv
+
+# swap the qualifier for |~|, as SSIS 2008 needs
+flatiron normalize orders.csv --to ssis-2008 -o ready.csv
+
+# rewrite a drop folder as plain CSV, setting bad records aside
+flatiron normalize drop --to csv --out-dir ready --rejects bad.txt`,
+		Description: `A sound file with no writing flags is copied byte for byte. Each repair is
+reported. A record with no one clear reading, or a value that the output
+cannot hold, is refused.`,
+		Flags: slices.Concat(writingFlags(), readingFlags(), []cli.Flag{strictFlag()}, repairFlags(), []cli.Flag{
+			&cli.BoolFlag{Category: repairCategory, Name: "raw", Usage: "write the lines as --find and --replace leave them, without reading a table"},
+		}, rejectFlags(), batchFlags(), inPlaceFlags()),
+		Action: runNormalize,
+	}
+}
+
+func runNormalize(c *cli.Context) error {
+	options, err := repairingOptions(c, !c.Bool("strict"))
+	if err != nil {
+		return err
+	}
+	if options.Raw = c.Bool("raw"); options.Raw {
+		if err := refuseTableFlags(c); err != nil {
+			return err
+		}
+	}
+	target, err := writingTarget(c)
+	if err != nil {
+		return err
+	}
+	input, err := newReading(c, options)
+	if err != nil {
+		return err
+	}
+	return runBatch(c, batch.Options{}, func(ctx context.Context, job *batch.Job) error {
+		return input.run(ctx, job, func(r *parse.Reader) error { return normalize.Write(ctx, job.Out, r, target) })
+	})
+}
+
+// refuseTableFlags names a flag that --raw would otherwise ignore.
+func refuseTableFlags(c *cli.Context) error {
+	aboutLines := []string{"encoding", "newline", "max-record", "to-encoding", "to-newline", "find", "replace", "unwrap", "strict"}
+	for _, flag := range slices.Concat(readingFlags(), writingFlags(), repairFlags(), rejectFlags()) {
+		if name := flag.Names()[0]; c.IsSet(name) && !slices.Contains(aboutLines, name) {
+			return fmt.Errorf("--raw reads no table, so --%s would do nothing", name)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/parse"
+)
+
+const xmlCategory = "XML"
+
+func parseCommand() *cli.Command {
+	return &cli.Command{
+		Name: "parse", ArgsUsage: "[FILE...]", Usage: "turn a flat file strictly into XML",
+		UsageText: `# XML, with elements named by the header
+flatiron parse orders.csv -o orders.xml
+
+# only check that every record is sound
+flatiron parse --check orders.csv
+
+# a positional file, in BizTalk's shape
+flatiron parse people.txt --widths 20,10,20 --fields Name,Born,Town --root People --record Person --namespace urn:demo`,
+		Description: `The XML gives back each value exactly. A damaged record, or a character that
+XML cannot hold, stops the run and leaves the root unclosed.`,
+		Flags: slices.Concat(xmlFlags(), []cli.Flag{
+			&cli.BoolFlag{Category: xmlCategory, Name: "compact", Usage: "leave out the indentation"},
+			&cli.BoolFlag{Category: xmlCategory, Name: "check", Usage: "only check the files, and write no XML"},
+		}, readingFlags(), []cli.Flag{
+			&cli.BoolFlag{Category: repairCategory, Name: "repair", Usage: "repair damaged records, as normalize does"},
+		}, repairFlags(), rejectFlags(), batchFlags()),
+		Action: runParse,
+	}
+}
+
+func xmlFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Category: xmlCategory, Name: "root", Usage: "the root element's `NAME` (default: Records)"},
+		&cli.StringFlag{Category: xmlCategory, Name: "record", Usage: "each record's element `NAME` (default: Record)"},
+		&cli.StringFlag{Category: xmlCategory, Name: "namespace", Usage: "the root element's namespace `URI`"},
+	}
+}
+
+func xmlOptions(c *cli.Context) (parse.XMLOptions, error) {
+	o := parse.XMLOptions{Root: c.String("root"), Record: c.String("record"), Namespace: c.String("namespace"), Compact: c.Bool("compact")}
+	return o, o.Validate()
+}
+
+func runParse(c *cli.Context) error {
+	options, err := repairingOptions(c, c.Bool("repair"))
+	if err != nil {
+		return err
+	}
+	shape, err := xmlOptions(c)
+	if err != nil {
+		return err
+	}
+	input, err := newReading(c, options)
+	if err != nil {
+		return err
+	}
+	check := c.Bool("check")
+	if check && (c.IsSet("output") || c.IsSet("out-dir")) {
+		return errors.New("--check writes no XML, so it takes no -o or --out-dir")
+	}
+	return runBatch(c, batch.Options{Extension: ".xml", NoOutput: check}, func(ctx context.Context, job *batch.Job) error {
+		return input.run(ctx, job, func(r *parse.Reader) error {
+			if check {
+				return parse.Check(ctx, r)
+			}
+			noteHeaderGuess(job, r, options)
+			return parse.WriteXML(ctx, job.Out, r, r.Names(), shape)
+		})
+	})
+}
+
+func noteHeaderGuess(job *batch.Job, r *parse.Reader, options parse.Options) {
+	switch {
+	case options.Header != nil || len(options.Fields) > 0 || len(r.Names()) == 0:
+	case r.Detected().Header:
+		job.Notef("the first row was taken for the columns' names; --no-header keeps it as data")
+	default:
+		job.Notef("the first row was kept as data; --header takes it for the columns' names")
+	}
+}

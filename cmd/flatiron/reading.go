@@ -1,0 +1,140 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/dialect"
+)
+
+func readingFlags() []cli.Flag {
+	const category = "Reading (what is not given is detected)"
+	text := func(name, usage string, aliases ...string) cli.Flag {
+		return &cli.StringFlag{Category: category, Name: name, Aliases: aliases, Usage: usage}
+	}
+	toggle := func(name, usage string) cli.Flag { return &cli.BoolFlag{Category: category, Name: name, Usage: usage} }
+	return []cli.Flag{
+		text("delimiter", "`S` separates fields: any string, or tab, comma, semicolon, pipe", "d"),
+		text("quote", "the qualifier `S`: any string, or dquote, squote, none"),
+		text("escape", "`E` is double, backslash, mixed, none, or the escape character"),
+		text("quote-token", "`S` stands for a quote inside a value"),
+		text("newline", "`S` ends a record (default: CRLF or LF)"),
+		text("encoding", "`E` is a name or a code page number (default: by BOM, else UTF-8)"),
+		toggle("header", "the first record names the columns"),
+		toggle("no-header", "the first record is data"),
+		text("fields", "the columns' `NAMES`, between commas; with --header, the file's must match"),
+		&cli.IntFlag{Category: category, Name: "skip", Usage: "the first `N` lines are not part of the table"},
+		&cli.IntFlag{Category: category, Name: "skip-last", Usage: "nor are the last `N` lines that are not blank"},
+		text("comment", "a line that begins with `S` is not part of the table"),
+		toggle("skip-empty", "leave out records whose cells are all empty"),
+		toggle("trim", "drop the blanks around fields"),
+		text("null", "a bare `WORD` is NULL (default: a bare empty field)"),
+		text("widths", "positional fields of these `WIDTHS`, such as 20,10,20"),
+		toggle("ragged", "with --widths, the last field may be short"),
+		text("max-record", "refuse a record longer than `SIZE` (default: 64MiB)"),
+	}
+}
+
+func readingOptions(c *cli.Context) (parse.Options, error) {
+	settings, err := dialectSettings(c, "")
+	if err != nil {
+		return parse.Options{}, err
+	}
+	settings.Trim = c.Bool("trim")
+	o := parse.Options{
+		Settings: settings, SkipLast: c.Int("skip-last"), Comment: dialect.Parse(c.String("comment")), SkipEmpty: c.Bool("skip-empty"),
+	}
+	o.Encoding, _ = cutBOM(c.String("encoding"))
+	switch header, none := c.Bool("header"), c.Bool("no-header"); {
+	case header && none:
+		return o, errors.New("--header and --no-header contradict each other")
+	case header || none:
+		o.Header = &header
+	}
+	if c.IsSet("fields") {
+		for name := range strings.SplitSeq(c.String("fields"), ",") {
+			o.Fields = append(o.Fields, strings.TrimSpace(name))
+		}
+	}
+	if c.IsSet("skip") {
+		o.Skip = new(c.Int("skip"))
+	}
+	if c.IsSet("max-record") {
+		if o.MaxRecord, err = parseSize(c.String("max-record")); err != nil {
+			return o, fmt.Errorf("--max-record: %w", err)
+		}
+	}
+	return o, o.Validate()
+}
+
+// dialectSettings reads the flags that reading and writing share, after a prefix such as "to-".
+func dialectSettings(c *cli.Context, prefix string) (s dialect.Settings, err error) {
+	given := func(name string, read func(string) string) *string {
+		if !c.IsSet(prefix + name) {
+			return nil
+		}
+		return new(read(c.String(prefix + name)))
+	}
+	s.Delimiter, s.Quote = given("delimiter", dialect.ParseOptional), given("quote", dialect.ParseOptional)
+	// The NULL word is taken as typed, since the usual one is \N.
+	s.Newline, s.Null = given("newline", dialect.Parse), given("null", func(word string) string { return word })
+	s.QuoteToken, s.Ragged = dialect.Parse(c.String(prefix+"quote-token")), c.Bool(prefix+"ragged")
+	if c.IsSet(prefix + "escape") {
+		escape, err := dialect.ParseEscape(c.String(prefix + "escape"))
+		if err != nil {
+			return s, fmt.Errorf("--%sescape: %w", prefix, err)
+		}
+		if s.Quote != nil && *s.Quote != "" && escape.Char == *s.Quote {
+			escape = dialect.Escape{Doubled: true}
+		}
+		s.Escape = &escape
+	}
+	if c.IsSet(prefix + "widths") {
+		if s.Widths, err = parseWidths(c.String(prefix + "widths")); err != nil {
+			return s, fmt.Errorf("--%swidths: %w", prefix, err)
+		}
+	}
+	return s, nil
+}
+
+func parseWidths(list string) (widths []int, err error) {
+	for item := range strings.SplitSeq(list, ",") {
+		width, err := strconv.Atoi(strings.TrimSpace(item))
+		if err != nil || width < 1 || width > parse.DefaultMaxRecord {
+			return nil, fmt.Errorf("%q is not a width: give whole numbers between commas, such as 20,10,20", item)
+		}
+		widths = append(widths, width)
+	}
+	return widths, nil
+}
+
+// parseSize reads a number of bytes with an optional K, M or G, each a power of 1024.
+func parseSize(text string) (int, error) {
+	digits, shift := strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(text), "B"), "I"), 0
+	for i, unit := range []string{"K", "M", "G"} {
+		if rest, found := strings.CutSuffix(digits, unit); found {
+			digits, shift = rest, 10*(i+1)
+			break
+		}
+	}
+	size, err := strconv.Atoi(strings.TrimSpace(digits))
+	if err != nil || size < 1 || size > parse.LargestMaxRecord>>shift {
+		return 0, fmt.Errorf("%q is not a size from 1 byte to 1GiB, such as 500K or 128MiB", text)
+	}
+	return size << shift, nil
+}
+
+// cutBOM reads an encoding's name that may end in -bom, or in Python's -sig.
+func cutBOM(name string) (encoding string, bom bool) {
+	for _, suffix := range []string{"-bom", "-sig"} {
+		if encoding, bom = strings.CutSuffix(strings.ToLower(name), suffix); bom {
+			return encoding, true
+		}
+	}
+	return name, false
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+)
+
+const writingCategory = "Writing (what is not given stays as it is)"
+
+func writingFlags() []cli.Flag {
+	text := func(name, usage string) cli.Flag {
+		return &cli.StringFlag{Category: writingCategory, Name: name, Usage: usage}
+	}
+	return []cli.Flag{
+		text("to", "write what `NAME` can load: csv, an importer, or an SSIS package"),
+		text("to-delimiter", "separate fields with `S`"),
+		text("to-quote", "qualify with `S`, or none"),
+		text("to-escape", "escape with `E` (default: double)"),
+		text("to-quote-token", "write `S` for a quote inside a value"),
+		text("to-newline", "end records with `S`"),
+		text("to-encoding", "encode in `E`; utf-8-bom adds a byte order mark"),
+		text("to-null", "write `WORD` for NULL"),
+		text("to-widths", "write positional fields of these `WIDTHS`"),
+		&cli.BoolFlag{Category: writingCategory, Name: "to-ragged", Usage: "with --to-widths, leave the last field unpadded"},
+		text("quoting", "qualify `WHICH` fields: keep, minimal or all (default: keep)"),
+		text("line-breaks", "replace each line break inside a value with `S`"),
+	}
+}
+
+// writingTarget returns the target that the writing flags give, with --to if that is csv.
+func writingTarget(c *cli.Context) (target dialect.Target, err error) {
+	if target.Settings, err = dialectSettings(c, "to-"); err != nil {
+		return target, err
+	}
+	if strings.EqualFold(c.String("to"), "csv") {
+		chosen := target.Settings
+		target = dialect.CSVTarget()
+		d := target.Apply(dialect.Dialect{})
+		target.Settings = chosen.Apply(d).Pin()
+		if err := chosen.Validate(); err != nil {
+			return target, err
+		}
+	}
+	if c.IsSet("quoting") {
+		if target.Quoting, err = dialect.ParseQuoting(c.String("quoting")); err != nil {
+			return target, fmt.Errorf("--quoting: %w", err)
+		}
+	}
+	if c.IsSet("line-breaks") {
+		target.LineBreaks = new(dialect.Parse(c.String("line-breaks")))
+	}
+	if c.IsSet("to-encoding") {
+		name, bom := cutBOM(c.String("to-encoding"))
+		encoding, err := charset.Lookup(name)
+		if err != nil {
+			return target, fmt.Errorf("--to-encoding: %w", err)
+		}
+		if target.Encoding = name; bom || target.BOM != nil {
+			target.BOM = new(bom || !encoding.IsUTF8())
+		}
+	}
+	return target, target.Validate()
+}

@@ -1,0 +1,184 @@
+package normalize
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A plan is what follows from a source and a target before any record is seen.
+type plan struct {
+	from, to dialect.Dialect
+	target   dialect.Target
+	columns  int
+	// usualEnd ends a record that had no line end and needs one.
+	usualEnd string
+
+	encoding charset.Encoding
+	// converts is false when 8-bit bytes pass through unchecked.
+	converts bool
+	// opening is the byte order mark and the preamble, encoded.
+	opening []byte
+
+	// special marks the bytes that can keep a value from being written as it is.
+	special [256]bool
+	// entangled says that two tokens can overlap, as | and |~| do.
+	entangled bool
+	// These are the ways to write a whole batch at once. Either may be nil.
+	splice  *splice
+	pattern *scan.Pattern
+}
+
+func newPlan(source Source, target dialect.Target) (*plan, error) {
+	if err := target.Validate(); err != nil {
+		return nil, err
+	}
+	table := source.Table()
+	p := &plan{from: table.Dialect, to: outputDialect(table.Dialect, target), target: target, columns: table.Columns}
+	p.usualEnd = cmp.Or(p.to.Newline, table.LineEnd, "\r\n")
+	if err := p.validate(); err != nil {
+		return nil, err
+	}
+	if err := p.chooseEncoding(source); err != nil {
+		return nil, err
+	}
+
+	special := p.specialBytes()
+	for _, c := range []byte(special) {
+		p.special[c] = true
+	}
+	if !p.to.Positional() && target.Admit == nil && max(len(p.to.Quote), len(p.to.Null)) <= scan.MaxPiece {
+		p.pattern = p.newPattern(special)
+	}
+	p.splice = p.newSplice()
+	return p, nil
+}
+
+// forDialect returns p, or a new plan if late evidence has changed the source's dialect.
+func (p *plan) forDialect(source Source, target dialect.Target) (*plan, error) {
+	if now := source.Table().Dialect; now.Quote == p.from.Quote && now.Escape == p.from.Escape {
+		return p, nil
+	}
+	return newPlan(source, target)
+}
+
+func outputDialect(from dialect.Dialect, target dialect.Target) dialect.Dialect {
+	to := from
+	if from.Positional() && len(target.Widths) == 0 && (target.Delimiter != nil || target.Quote != nil) {
+		to = dialect.CSV()
+		to.Newline, to.Null = from.Newline, from.Null
+	}
+	to.QuoteToken, to.Trim = "", false
+	to = target.Apply(to)
+	if target.Escape == nil && to.Quote != "" {
+		to.Escape = dialect.Escape{Doubled: true}
+	} else if target.Escape == nil && from.Quote != "" {
+		to.Escape = dialect.Escape{}
+	}
+	return to
+}
+
+func (p *plan) validate() error {
+	refuse := func(problem string) error { return fmt.Errorf("%w: %s", dialect.ErrContradiction, problem) }
+	switch to := p.to; {
+	case to.Positional() && p.columns > 0 && len(to.Widths) != p.columns:
+		return refuse(fmt.Sprintf("%d widths for %d columns", len(to.Widths), p.columns))
+	case !to.Positional() && to.Delimiter == "" && p.columns > 1:
+		return refuse("a table of several columns needs a delimiter")
+	case p.target.Quoting == dialect.All && to.Quote == "":
+		return refuse("qualifying all fields needs a qualifier")
+	}
+	if err := p.to.Validate(); err != nil {
+		return fmt.Errorf("in the output: %w", err)
+	}
+	return nil
+}
+
+func (p *plan) chooseEncoding(source Source) (err error) {
+	p.encoding = source.Encoding()
+	if p.target.Encoding != "" {
+		if p.encoding, err = charset.Lookup(p.target.Encoding); err != nil {
+			return err
+		}
+	}
+	p.converts = p.target.Encoding != "" || !p.encoding.IsUTF8()
+	tokens := []byte(p.to.Delimiter + p.to.Quote + p.to.Escape.Char + p.to.QuoteToken + p.to.Newline + p.to.Null + p.target.Preamble)
+	if _, bad := p.encoding.Encode(nil, tokens); bad >= 0 && p.converts {
+		return fmt.Errorf("%w: %s, which the output's settings need", dialect.ErrContradiction, p.encoding.Explain(tokens[bad:]).Message)
+	}
+
+	bom := source.BOM()
+	if p.target.BOM != nil {
+		bom = *p.target.BOM
+	} else if p.encoding.String() != source.Encoding().String() {
+		bom = !p.encoding.IsUTF8()
+	}
+	if bom {
+		p.opening = []byte(p.encoding.BOM())
+	}
+	p.opening, _ = p.encoding.Encode(p.opening, []byte(p.target.Preamble))
+	return nil
+}
+
+func (p *plan) specialBytes() string {
+	to := p.to
+	newline := cmp.Or(to.Newline, "\r\n")
+	p.entangled = scan.Entangled(to.Delimiter, to.Quote) || scan.Entangled(to.Delimiter, newline) || scan.Entangled(to.Quote, newline)
+	special := "\r\n" + ctrlZ + p.target.Forbidden
+	tokens := []string{to.Delimiter, to.Quote, to.Newline, to.EscapeChar(), to.QuoteToken}
+	if to.QuoteToken != "" {
+		tokens = append(tokens, to.TokenValue())
+	}
+	for _, token := range tokens {
+		if !p.entangled {
+			token = token[:min(1, len(token))]
+		}
+		special += token
+	}
+	return special
+}
+
+// ctrlZ is taken for the end of the file where a bare value ends one with it.
+const ctrlZ = "\x1A"
+
+func (p *plan) newPattern(special string) *scan.Pattern {
+	bare := scan.Frame{Unless: append(slices.Clip(p.target.Reserved), p.to.Null)}
+	qualified := scan.Frame{Before: p.to.Quote, After: p.to.Quote}
+	if p.to.Quote == "" {
+		qualified = bare
+	}
+	pattern := &scan.Pattern{Bare: bare, Qualified: qualified, Null: scan.Frame{Before: p.to.Null}}
+	switch p.target.Quoting {
+	case dialect.Minimal:
+		pattern.Qualified = bare
+	case dialect.All:
+		pattern.Bare = qualified
+	}
+	pattern.Special.Add(special)
+	return pattern
+}
+
+// lineEnd returns what to write after a record.
+func (p *plan) lineEnd(b *record.Batch, row int) string {
+	own := b.Raw[b.Rows[row].End:b.Rows[row].Next]
+	switch {
+	case len(own) == 0 && !p.target.BareTable:
+		return ""
+	case p.to.Newline == "" && string(own) == "\n":
+		return "\n"
+	case p.to.Newline == "" && string(own) == "\r\n":
+		return "\r\n"
+	}
+	return p.usualEnd
+}
+
+// breaksAreData reports whether a bare value may hold CR and LF, because records end otherwise.
+func (p *plan) breaksAreData() bool {
+	return p.to.Newline != "" && (p.to.Newline == p.from.Newline && !p.target.BareTable || strings.Trim(p.to.Newline, "\r\n") != "")
+}

@@ -1,0 +1,114 @@
+package normalize
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A splice writes sound text without looking at its fields: it copies the text,
+// and edits only qualifiers and escapes.
+type splice struct {
+	// requoting is nil if there is nothing to edit.
+	requoting *scan.Requoting
+	// hazards are texts that mean something in the output and not in the input.
+	hazards [][]byte
+	// lineEnd, if set, is the one that every record must have already.
+	lineEnd string
+}
+
+// newSplice returns nil if the output differs from the input in more than its quoting.
+func (p *plan) newSplice() *splice {
+	from, to, target := p.from, p.to, p.target
+	if target.Quoting != dialect.Keep || target.LineBreaks != nil || target.Admit != nil || strings.ContainsAny(target.Forbidden, "\r\n") ||
+		from.Trim || from.QuoteToken != "" || from.Delimiter != to.Delimiter || from.Null != to.Null ||
+		!slices.Equal(from.Widths, to.Widths) || from.Ragged != to.Ragged {
+		return nil
+	}
+	s := new(splice)
+	if to.Newline != from.Newline || target.BareTable {
+		if from.Newline != "" {
+			return nil
+		}
+		s.lineEnd = p.usualEnd
+	}
+	for _, hazard := range slices.Concat(target.Reserved, strings.Split(target.Forbidden, "")) {
+		s.hazards = append(s.hazards, []byte(hazard))
+	}
+	if from.Quote == to.Quote && from.Doubles() == to.Doubles() && from.EscapeChar() == to.EscapeChar() && to.QuoteToken == "" {
+		return s
+	}
+
+	hasEscapes := from.Doubles() || from.EscapeChar() != ""
+	if from.Quote == "" || to.Quote == "" || p.entangled || hasEscapes && len(from.Quote) > 1 ||
+		max(len(to.Quote), len(from.Quote)) > scan.MaxPiece {
+		return nil
+	}
+	tokens := []string{to.Quote, to.EscapeChar(), to.QuoteToken}
+	if to.QuoteToken != "" {
+		tokens = append(tokens, to.TokenValue())
+	}
+	for i, token := range tokens {
+		// What the input must escape too is edited, unless it is only part of a token.
+		if edited := i != 2 && (token == from.Quote || token == from.EscapeChar() && i == 1); token != "" && !edited {
+			s.hazards = append(s.hazards, []byte(token[:1]))
+		}
+	}
+	if s.requoting = p.newRequoting(hasEscapes); s.requoting == nil {
+		return nil
+	}
+	return s
+}
+
+// newRequoting returns nil if an escaped character has no short spelling in the output.
+func (p *plan) newRequoting(hasEscapes bool) *scan.Requoting {
+	from, possible := p.from, true
+	spell := func(char string) string {
+		text, bad := p.appendQualified(nil, p.tokenize(nil, []byte(char)))
+		if bad >= 0 || len(text) > scan.MaxPiece {
+			possible = false
+			return ""
+		}
+		return string(text)
+	}
+	if !hasEscapes {
+		return scan.NewRequoting(from.Quote, p.to.Quote, func(byte) (string, int) { return "", 1 })
+	}
+	// A long delimiter or line end after an escape would take more than one byte to recognise.
+	if from.EscapeChar() != "" && max(len(from.Delimiter), len(from.Newline)) > 1 {
+		return nil
+	}
+	alone := spell(from.EscapeChar())
+	requoting := scan.NewRequoting(from.Quote, p.to.Quote, func(next byte) (string, int) {
+		if escaped := []byte{next}; from.Escapable(escaped) > 0 {
+			return spell(string(escaped)), 2
+		}
+		return alone, 1
+	})
+	if !possible {
+		return nil
+	}
+	return requoting
+}
+
+func (s *splice) fits(b *record.Batch) bool {
+	if !b.Sound {
+		return false
+	}
+	for _, hazard := range s.hazards {
+		if bytes.Contains(b.Raw, hazard) {
+			return false
+		}
+	}
+	if s.lineEnd == "" {
+		return true
+	}
+	// The input's line ends are LF or CRLF, so the length tells which.
+	size := uint32(len(s.lineEnd))
+	return (s.lineEnd == "\n" || s.lineEnd == "\r\n") &&
+		!slices.ContainsFunc(b.Rows, func(row record.Row) bool { return row.Next-row.End != size })
+}

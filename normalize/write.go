@@ -1,0 +1,203 @@
+package normalize
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A Source is a reader that knows how its text was written, as a parse.Reader does.
+type Source interface {
+	record.Reader
+	Table() scan.Table
+	Encoding() charset.Encoding
+	BOM() bool
+}
+
+// Write writes the records of source to w. Whatever the target leaves open stays
+// as it is in the source, so the zero target copies a sound file byte for byte.
+// A value that the target cannot hold is a [*record.Error].
+func Write(ctx context.Context, w io.Writer, source Source, target dialect.Target) error {
+	first, err := newPlan(source, target)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(w, 16<<10)
+	out.Write(first.opening)
+
+	var used rivals
+	err = record.Drain(ctx, source, func() record.Stage {
+		p, err := first.forDialect(source, target)
+		return &writeStage{plan: p, err: err, out: out, used: &used}
+	})
+	if refusal, ok := errors.AsType[*record.Error](err); ok && errors.Is(err, errQualifierInValue) {
+		refusal.Hint = used.suggest(ctx, source, first)
+	}
+	if flushErr := out.Flush(); err == nil {
+		return flushErr
+	}
+	return err
+}
+
+// A writeStage tries the quickest way that fits a whole batch. If that meets
+// anything that cannot be written, it goes over the batch record by record.
+type writeStage struct {
+	*plan
+	err  error
+	out  *bufio.Writer
+	used *rivals
+
+	// text is the prepared output. It may be the batch's own text.
+	text     []byte
+	refusals []refusal
+	seen     rivals
+
+	built, encoded, value []byte
+	// weavers are kept by line end.
+	weavers map[string]*scan.Weaver
+}
+
+// A refusal is a record that is missing from the prepared text at an offset.
+type refusal struct {
+	record.Refusal
+	at int
+}
+
+func (s *writeStage) Prepare(b *record.Batch) {
+	s.text, s.refusals = nil, s.refusals[:0]
+	if s.err != nil || b.Kind == record.Rejected || b.Kind == record.Header && s.target.OmitHeader {
+		return
+	}
+	if b.Kind == record.Outside {
+		s.prepareOutside(b)
+		return
+	}
+	if s.to.LongQuote() {
+		s.seen = rivalsIn(b.Raw)
+	}
+	if text, ok := s.whole(b); ok {
+		if s.text, ok = s.encode(text); ok {
+			return
+		}
+	}
+	s.prepareEach(b)
+}
+
+func (s *writeStage) Commit(b *record.Batch) error {
+	if s.err != nil {
+		return s.err
+	}
+	*s.used |= s.seen
+	done := 0
+	for _, r := range s.refusals {
+		if err := record.Send(s.out, s.text[done:r.at]); err != nil {
+			return err
+		}
+		if b.Kind == record.Outside {
+			return b.Locate(r.Fault.At, r.Fault)
+		}
+		if err := b.Refuse(r.Row, r.Fault); err != nil {
+			return err
+		}
+		done = r.at
+	}
+	return record.Send(s.out, s.text[done:])
+}
+
+// whole returns the batch's output in UTF-8, unless it needs care.
+func (s *writeStage) whole(b *record.Batch) ([]byte, bool) {
+	if s.splice != nil && s.splice.fits(b) {
+		if s.splice.requoting == nil {
+			return b.Raw, true
+		}
+		if run, ok := b.Index.(*scan.Run); ok {
+			s.built = run.Requote(s.built[:0], b, s.splice.requoting)
+			return s.built, true
+		}
+	}
+	if s.pattern == nil {
+		return nil, false
+	}
+	other := func(dst []byte, f record.Field) ([]byte, bool) {
+		dst, fault := s.appendField(dst, b, f, dialect.Cell{})
+		return dst, fault == nil
+	}
+	s.built = s.built[:0]
+	for from, ok := 0, true; from < b.Len(); {
+		lineEnd, to := s.lineEnd(b, from), from+1
+		for to < b.Len() && s.lineEnd(b, to) == lineEnd {
+			to++
+		}
+		if s.built, ok = s.weaver(lineEnd).Weave(s.built, b, from, to, other); !ok {
+			return nil, false
+		}
+		from = to
+	}
+	return s.built, true
+}
+
+func (s *writeStage) weaver(lineEnd string) *scan.Weaver {
+	if s.weavers[lineEnd] == nil {
+		pattern := *s.pattern
+		for range s.columns - 1 {
+			pattern.Joints = append(pattern.Joints, s.to.Delimiter)
+		}
+		pattern.Joints = append(pattern.Joints, lineEnd)
+		if s.weavers == nil {
+			s.weavers = make(map[string]*scan.Weaver)
+		}
+		s.weavers[lineEnd] = scan.NewWeaver(pattern)
+	}
+	return s.weavers[lineEnd]
+}
+
+func (s *writeStage) encode(text []byte) ([]byte, bool) {
+	if s.encoding.IsUTF8() {
+		return text, !s.converts || charset.Invalid(text) < 0
+	}
+	var bad int
+	s.encoded, bad = s.encoding.Encode(s.encoded[:0], text)
+	return s.encoded, bad < 0
+}
+
+func (s *writeStage) prepareEach(b *record.Batch) {
+	s.encoded = s.encoded[:0]
+	for row := range b.Rows {
+		var fault *record.Fault
+		if s.built, fault = s.appendRecord(s.built[:0], b, row); fault == nil {
+			fault = s.appendEncoded(s.built, b, row)
+		}
+		if fault != nil {
+			s.refusals = append(s.refusals, refusal{record.Refusal{Row: row, Fault: *fault}, len(s.encoded)})
+		}
+	}
+	s.text = s.encoded
+}
+
+// appendEncoded adds the text of one record to s.encoded, whole or not at all.
+func (s *writeStage) appendEncoded(text []byte, b *record.Batch, row int) *record.Fault {
+	if !s.converts {
+		s.encoded = append(s.encoded, text...)
+		return nil
+	}
+	encoded, bad := s.encoding.Encode(s.encoded, text)
+	if bad < 0 {
+		s.encoded = encoded
+		return nil
+	}
+	fault := s.encoding.Explain(text[bad:])
+	fault.At = int(b.Rows[row].Start)
+	for _, f := range b.Record(row) {
+		if _, at := s.encoding.Encode(nil, b.Value(f)); at >= 0 {
+			fault.At = b.Source(f, at)
+			break
+		}
+	}
+	return &fault
+}

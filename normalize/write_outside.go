@@ -1,0 +1,46 @@
+package normalize
+
+import (
+	"bytes"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// prepareOutside copies lines that are not part of the table, since an importer
+// may be set to skip them. They take the new line end, so that it can count them.
+func (s *writeStage) prepareOutside(b *record.Batch) {
+	if s.target.BareTable {
+		return
+	}
+	text := b.Raw
+	if s.to.Newline != s.from.Newline || s.to.Delimiter != s.from.Delimiter {
+		s.built = s.built[:0]
+		for len(text) > 0 {
+			end, next := s.from.CutLine(text)
+			s.built = s.appendOutside(s.built, text[:end])
+			if end < next && s.to.Newline != "" {
+				s.built = append(s.built, s.to.Newline...)
+			} else {
+				s.built = append(s.built, text[end:next]...)
+			}
+			text = text[next:]
+		}
+		text = s.built
+	}
+	var ok bool
+	if s.text, ok = s.encode(text); !ok {
+		_, bad := s.encoding.Encode(nil, b.Raw)
+		fault := s.encoding.Explain(b.Raw[max(bad, 0):])
+		fault.At = max(bad, 0)
+		s.refusals = append(s.refusals, refusal{Refusal: record.Refusal{Fault: fault}})
+	}
+}
+
+// appendOutside keeps a sep= line true.
+func (p *plan) appendOutside(dst, line []byte) []byte {
+	const mark = "sep="
+	if bytes.EqualFold(bytes.Trim(line, `"`), []byte(mark+p.from.Delimiter)) && p.to.Delimiter != "" {
+		return append(append(dst, mark...), p.to.Delimiter...)
+	}
+	return append(dst, line...)
+}

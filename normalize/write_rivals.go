@@ -1,0 +1,51 @@
+package normalize
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/scan"
+	"github.com/flatiron/flatiron/parse/sniff"
+)
+
+// rivals has a bit for each of [sniff.RivalQuotes] that some text rules out.
+type rivals uint8
+
+func rivalsIn(text []byte) (used rivals) {
+	// Every rival has a tilde, which few files do.
+	if bytes.IndexByte(text, '~') < 0 {
+		return 0
+	}
+	for i, quote := range sniff.RivalQuotes() {
+		// All but the last character is enough to collide, at the end of a value.
+		if holds(text, quote[:len(quote)-1]) >= 0 {
+			used |= 1 << i
+		}
+	}
+	return used
+}
+
+// suggest reads the rest of the source, to name a qualifier that all of it leaves free.
+func (used rivals) suggest(ctx context.Context, source Source, p *plan) string {
+	where := "in this file"
+	for {
+		b, err := source.Read(ctx)
+		if err != nil {
+			if !errors.Is(err, io.EOF) {
+				where = "as far as this file can be read"
+			}
+			break
+		}
+		used |= rivalsIn(b.Raw)
+	}
+	for i, quote := range sniff.RivalQuotes() {
+		if used&(1<<i) == 0 && quote != p.to.Quote && !scan.Entangled(quote, p.to.Delimiter) {
+			return fmt.Sprintf("%s is free %s: set the importer's qualifier to it, and add --to-quote %s", quote, where, dialect.Spell(quote))
+		}
+	}
+	return "choose a --to-quote that the data does not hold"
+}
