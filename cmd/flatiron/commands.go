@@ -4,9 +4,9 @@ import "github.com/urfave/cli/v2"
 
 func commands() []*cli.Command {
 	return []*cli.Command{
-		// normalizeCommand(),
+		normalizeCommand(),
 
-		// parseCommand(),
+		parseCommand(),
 
 		// diffCommand(),
 

@@ -43,8 +43,6 @@ type Target struct {
 	BOM *bool
 	// BareTable drops the lines outside the table, and ends every record with a line end.
 	BareTable bool
-	// Preamble is written before everything else.
-	Preamble string
 	// OmitHeader drops the header row.
 	OmitHeader bool
 	// Preamble is text to write before the table.
