@@ -1,0 +1,215 @@
+package compare
+
+import (
+	"context"
+	"slices"
+
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// AgainstOptions say what counts as a difference between two tables.
+type AgainstOptions struct {
+	// Nulls tells NULL from empty text. Otherwise such cells are only counted in a note.
+	Nulls bool
+	// OptionalHeader lets one file lack the header that the other has.
+	OptionalHeader bool
+}
+
+// An AgainstError is an error in reading the second file.
+type AgainstError struct{ Err error }
+
+func (e *AgainstError) Error() string { return e.Err.Error() }
+
+func (e *AgainstError) Unwrap() error { return e.Err }
+
+// CompareFiles compares two tables, record by record and in order. After a
+// difference it looks up to [Window] ahead for the place where they agree again.
+func (t *Tally) CompareFiles(ctx context.Context, first, second *parse.Reader, options AgainstOptions) error {
+	if err := t.Declare(first.Names()); err != nil {
+		return err
+	}
+	t.widen(max(first.Table().Columns, second.Table().Columns))
+	m := &merge{Tally: t, AgainstOptions: options, a: newQueue(ctx, first), b: newQueue(ctx, second)}
+	if err := m.run(); err != nil {
+		return err
+	}
+	t.note(first.Counts().Repaired+second.Counts().Repaired, "record", "had to be repaired before the comparison")
+	t.note(first.Counts().Omitted+second.Counts().Omitted, "line", "outside the tables went uncompared")
+	t.note(m.nullsForEmpty, "empty cell", "would differ if NULL were told from empty text")
+	return nil
+}
+
+// A merge walks two tables side by side.
+type merge struct {
+	*Tally
+	AgainstOptions
+	a, b          *queue
+	nullsForEmpty int64
+}
+
+func (m *merge) run() error {
+	if m.OptionalHeader {
+		m.dropLoneHeader()
+	}
+	for {
+		x, y := m.a.peek(0), m.b.peek(0)
+		same, nulls := m.match(x, y)
+		inA, inB := 0, 0
+		if !same {
+			inA, inB = m.resync()
+		}
+		switch {
+		case m.a.err != nil:
+			return m.a.err
+		case m.b.err != nil:
+			return &AgainstError{m.b.err}
+		case !same:
+			if err := m.reportGap(inA, inB); err != nil {
+				return err
+			}
+		case x.ended():
+			return nil
+		default:
+			m.nullsForEmpty += nulls
+			m.take(x, y)
+		}
+	}
+}
+
+func (m *merge) dropLoneHeader() {
+	x, y := m.a.peek(0), m.b.peek(0)
+	if x.header() == y.header() || m.same(x, y) {
+		return
+	}
+	if x.header() {
+		m.take(x, entry{})
+	} else {
+		m.take(entry{}, y)
+	}
+	m.Notes = append(m.Notes, "only one file has a header, which went uncompared")
+}
+
+// take moves past a record in one file or both. A row that stands beside a header is one too.
+func (m *merge) take(x, y entry) {
+	data := !x.header() && !y.header()
+	if !x.ended() {
+		m.a.drop()
+		if data {
+			m.Records++
+		}
+	}
+	if !y.ended() {
+		m.b.drop()
+		if data {
+			m.AgainstRecords++
+		}
+	}
+}
+
+func (m *merge) same(x, y entry) bool {
+	same, _ := m.match(x, y)
+	return same
+}
+
+// match also counts the cells that are NULL on one side only. The end of a
+// file matches the other's, and a refused record matches nothing.
+func (m *merge) match(x, y entry) (same bool, nulls int64) {
+	if x.ended() || y.ended() {
+		return x.ended() && y.ended(), 0
+	}
+	left, right := x.fields(), y.fields()
+	if len(left) != len(right) || left == nil {
+		return false, 0
+	}
+	for i, f := range left {
+		if string(x.batch.Value(f)) != string(y.batch.Value(right[i])) {
+			return false, 0
+		}
+		if (f.Flags^right[i].Flags)&record.Null != 0 {
+			nulls++
+		}
+	}
+	if x.header() || y.header() {
+		nulls = 0
+	}
+	return nulls == 0 || !m.Nulls, nulls
+}
+
+// reportGap reports the records that lie before the next match. Those that one
+// file has more of were inserted or deleted, and the others changed.
+func (m *merge) reportGap(inA, inB int) error {
+	for inA+inB > 0 {
+		x, y := m.a.peek(0), m.b.peek(0)
+		line, againstLine := m.a.line(), m.b.line()
+		if inA == 0 || inB == 0 || inA != inB && !resembles(x, y) {
+			if inA > inB {
+				y = entry{}
+			} else {
+				x = entry{}
+			}
+		}
+		if err := m.reportPair(x, y, line, againstLine); err != nil {
+			return err
+		}
+		m.take(x, y)
+		if !x.ended() {
+			inA--
+		}
+		if !y.ended() {
+			inB--
+		}
+	}
+	return nil
+}
+
+// resembles reports whether two records are both headers, or agree in at least half their cells.
+func resembles(x, y entry) bool {
+	left, right := x.fields(), y.fields()
+	agreed := 0
+	for i := range min(len(left), len(right)) {
+		if string(x.batch.Value(left[i])) == string(y.batch.Value(right[i])) {
+			agreed++
+		}
+	}
+	return x.header() && y.header() || 2*agreed >= max(len(left), len(right))
+}
+
+func (m *merge) reportPair(x, y entry, line, againstLine int64) error {
+	f := m.blankFinding(Mark{Record: m.Records, Column: -1, Cause: gapCause(x, y), Silent: true}, line)
+	f.AgainstLine = againstLine
+	left, right := x.fields(), y.fields()
+	for i := range max(len(left), len(right)) {
+		cell := newCell(m.Columns[i].Name, valueAt(x.batch, left, i, m.Nulls), valueAt(y.batch, right, i, m.Nulls))
+		if cell.Damaged = cell.Damaged || (cell.Expected == nil) != (cell.Got == nil); cell.Damaged {
+			m.countCells(i, 1)
+		}
+		f.Cells = append(f.Cells, cell)
+	}
+	if f.Cause == ChangedRecord {
+		f.Column = slices.IndexFunc(f.Cells, func(c Cell) bool { return c.Damaged })
+		f.Culprit = f.Column
+	}
+	if !m.count(f.Mark) {
+		return nil
+	}
+	if !x.header() && !y.header() {
+		f.Key = either(valueAt(x.batch, left, m.key, m.Nulls), valueAt(y.batch, right, m.key, m.Nulls))
+	}
+	f.Problem = joinProblems(x.refusal(m.File), y.refusal(m.Against))
+	return m.report.Add(f)
+}
+
+func gapCause(x, y entry) Cause {
+	switch {
+	case x.refused() || y.refused():
+		return Unreadable
+	case x.header() || y.header():
+		return ChangedHeader
+	case x.ended():
+		return InsertedRecord
+	case y.ended():
+		return DeletedRecord
+	}
+	return ChangedRecord
+}

@@ -1,0 +1,219 @@
+package compare
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/flatiron/flatiron/compare/importer"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// An aligner runs an importer over the text of one batch at a time. Both
+// readings are of the same text, so offsets pair them up: a record is compared
+// with the first row that begins inside it. Further rows there were split off
+// it, and a record in which no row begins was swallowed by an earlier one.
+type aligner struct {
+	model   *importer.Model
+	dialect dialect.Dialect
+	tokens  tokens
+	// heedsQuote says that the importer knows the file's qualifier.
+	heedsQuote bool
+
+	batch *record.Batch
+	// top says that the batch begins the file, and atEOF that the text ends it.
+	top, atEOF bool
+	// loaded takes the importer's fields. Its text is the batch's, and may go on past it.
+	loaded record.Batch
+
+	// damage lists the damaged records since the last commit, and wrong counts their cells by column.
+	damage []damage
+	wrong  []int64
+	// blankRows counts the empty rows that lines outside the table become.
+	blankRows int64
+}
+
+// A position is how far an alignment has come.
+type position struct {
+	// row is the next record, and at is where the importer's next row begins.
+	row, at int
+	// reach describes the last row, for the records that it reaches into.
+	reach reach
+}
+
+type reach struct{ dropped, failed bool }
+
+// A damage is enough to count a damaged record, and to read it again for a finding.
+type damage struct {
+	row, at, column int32
+	cause           Cause
+	silent          bool
+	// overruns says that the importer's row goes on into the next record.
+	overruns bool
+}
+
+// A reading is what the importer makes of one record's text.
+type reading struct {
+	// paired is the first row, and trouble is the first load with the gravest problem.
+	paired, trouble importer.Load
+	// rows counts all the rows, and filled says that one of them holds a value.
+	rows   int
+	filled bool
+	next   int
+	reach  reach
+}
+
+func newAligner(model *importer.Model, d dialect.Dialect, columns int) *aligner {
+	return &aligner{
+		model: model, dialect: d, tokens: tokens{d.Delimiter, d.Quote}, heedsQuote: heeds(model, d.Quote),
+		wrong: make([]int64, columns),
+	}
+}
+
+// heeds tries the importer on one qualified value.
+func heeds(model *importer.Model, quote string) bool {
+	b := record.Batch{Raw: []byte(quote + "x" + quote)}
+	model.Row(&b, 0, true)
+	return len(b.Fields()) == 0 || string(b.Value(b.Fields()[0])) == "x"
+}
+
+func (a *aligner) begin(b *record.Batch, text []byte, top, atEOF bool) {
+	a.batch, a.top, a.atEOF = b, top, atEOF
+	a.loaded.Reset(text, a.model.Columns())
+	a.damage, a.blankRows = a.damage[:0], 0
+	clear(a.wrong)
+}
+
+// align goes on from p to the end of the batch, or to a record that needs more text.
+func (a *aligner) align(p position) position {
+	b := a.batch
+	if b.Kind == record.Records && p == (position{}) && !a.top && a.model.Agrees(b) {
+		return position{row: b.Len(), at: len(b.Raw)}
+	}
+	var r reading
+	for records := recordsIn(b); p.row < records; p.row++ {
+		span := spanOf(b, p.row)
+		r = reading{next: p.at, reach: p.reach}
+		if !a.read(&r, span, 1) {
+			break
+		}
+		a.judge(p, span, &r)
+		p.at, p.reach = r.next, r.reach
+	}
+	return p
+}
+
+// read takes the importer from r.next to the end of a record, and keeps the
+// fields of its first rows. It reports false if that needs more text.
+func (a *aligner) read(r *reading, span record.Row, keep int) bool {
+	loaded := &a.loaded
+	loaded.Resize(0)
+	loaded.Keep(0, loaded.Spare()[:0], 0)
+	for r.next < int(span.Next) {
+		had := len(loaded.Fields())
+		var load importer.Load
+		if a.top && r.next == 0 {
+			load = a.model.Top(loaded, a.atEOF)
+		} else {
+			load = a.model.Row(loaded, r.next, a.atEOF)
+		}
+		if load.Outcome == importer.NeedsMore {
+			return false
+		}
+		r.add(load)
+		if a.batch.Len() == 0 && !r.filled {
+			r.filled = slices.ContainsFunc(loaded.Fields()[had:], func(f record.Field) bool { return len(bytes.TrimSpace(loaded.Value(f))) > 0 })
+		}
+		if r.rows > keep {
+			loaded.Resize(had)
+		}
+	}
+	return true
+}
+
+// pastTheEnd is the position of an importer that reads no more.
+const pastTheEnd = 1<<31 - 1
+
+func (r *reading) add(load importer.Load) {
+	failed := load.Outcome == importer.Failed
+	dropped := load.Outcome == importer.Skipped || load.Outcome == importer.Ended
+	if !dropped {
+		if r.rows++; r.rows == 1 {
+			r.paired = load
+		}
+	}
+	if load.Problem != nil && (r.trouble.Problem == nil || failed && !r.failed()) {
+		r.trouble = load
+	}
+	r.next, r.reach = int(load.Next), reach{dropped, failed}
+	if load.Outcome == importer.Ended {
+		r.next = pastTheEnd
+	}
+}
+
+func (r *reading) failed() bool { return r.trouble.Outcome == importer.Failed }
+
+// judge notes the record at p if the importer's reading damages it.
+func (a *aligner) judge(p position, span record.Row, r *reading) {
+	b := a.batch
+	late := p.at > int(span.Start)
+	d := damage{row: int32(p.row), at: int32(p.at), column: -1, silent: !r.failed(), overruns: r.next > int(span.Next)}
+	switch b.Kind {
+	case record.Outside, record.Header:
+		if !r.failed() && !r.filled && (b.Kind == record.Outside || r.rows == 0) {
+			a.blankRows += int64(r.rows)
+			return
+		}
+		d.cause = NotARecord
+		a.countWrong(nil)
+	case record.Rejected:
+		d.cause = refusalCause(b.Fault)
+		d.silent = d.silent && !(late && p.reach.failed)
+		a.countWrong(nil)
+	default:
+		want := b.Record(p.row)
+		first := a.countWrong(want)
+		switch {
+		case first < 0 && r.rows == 1 && d.silent:
+			return
+		case late && !p.reach.dropped:
+			d.cause, d.silent = Swallowed, d.silent && !p.reach.failed
+		case late || r.rows == 0:
+			d.cause = Dropped
+		default:
+			column, cause := a.blame(want, span, first, r)
+			d.column, d.cause = int32(column), cause
+		}
+	}
+	a.damage = append(a.damage, d)
+}
+
+// paired returns the fields of the importer's first row.
+func (a *aligner) paired() []record.Field {
+	fields := a.loaded.Fields()
+	return fields[:min(len(fields), a.loaded.Columns)]
+}
+
+// countWrong counts the cells that the paired row gets wrong, and returns the first, or -1.
+func (a *aligner) countWrong(want []record.Field) (first int) {
+	got := a.paired()
+	first = -1
+	for i := max(len(want), len(got)) - 1; i >= 0; i-- {
+		var w, g record.Field
+		if i < len(want) {
+			w = want[i]
+		}
+		if i < len(got) {
+			g = got[i]
+		}
+		if w.End-w.Start == g.End-g.Start {
+			sameText := w.Start == g.Start && (w.Flags|g.Flags)&record.Escaped == 0
+			if sameText || bytes.Equal(a.batch.Value(w), a.loaded.Value(g)) {
+				continue
+			}
+		}
+		a.wrong[i]++
+		first = i
+	}
+	return first
+}

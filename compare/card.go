@@ -1,0 +1,96 @@
+package compare
+
+import "strconv"
+
+const (
+	cardValueBytes = 160
+	cardRows       = 16
+)
+
+// drawCard renders a finding as two grids side by side, with a row for each column.
+func drawCard(s *Subject, f *Finding) string {
+	var out output
+	out.print(`<article class="`, f.Cause.String(), `"><h3>Line `, strconv.FormatInt(f.Line, 10))
+	if f.Key != nil {
+		out.print(", ", escaped(s.Key+" "+excerpt(f.Key, 0, cardValueBytes)))
+	}
+	out.print(" <span>", f.Cause.String(), "</span> <span>", escaped(s.outcome(f)), "</span></h3>")
+	if f.Problem != "" {
+		out.print(`<p class="aside">`, escaped(f.Problem), "</p>")
+	}
+	left, right := "The file means", s.As+" loads"
+	if s.Against != "" {
+		left, right = s.File, s.Against
+	}
+	out.print("<table><thead><tr><th><th>", escaped(left), "<th>", escaped(right))
+	for range f.Extra {
+		out.print("<th>and an extra row")
+	}
+	out.print("<tbody>")
+	shown := cardColumns(f)
+	for _, i := range shown {
+		drawCardRow(&out, f, i)
+	}
+	out.print("</table>")
+	if more := len(f.Cells) - len(shown); more > 0 {
+		out.print(`<p class="aside">`, counted(int64(more), "other column"), " not shown.</p>")
+	}
+	if more := f.ExtraRows - len(f.Extra); more > 0 {
+		out.print(`<p class="aside">And `, counted(int64(more), "more extra row"), ".</p>")
+	}
+	out.print("</article>\n")
+	return string(out.text)
+}
+
+// cardColumns picks the whole of a narrow record, and else the culprit and the first wrong cells.
+func cardColumns(f *Finding) (shown []int) {
+	for i, cell := range f.Cells {
+		wanted := cell.Damaged || i == 0 || len(f.Cells) <= cardRows/2
+		if wanted && len(shown) < cardRows || i == f.Culprit {
+			shown = append(shown, i)
+		}
+	}
+	return shown
+}
+
+func drawCardRow(out *output, f *Finding, column int) {
+	cell, class := f.Cells[column], "right"
+	c := contrastOf(cell, column == f.Culprit, cardValueBytes)
+	if !c.related {
+		c.expected[0].marked, c.got[0].marked = false, false
+	}
+	if cell.Damaged {
+		class = "wrong"
+	}
+	if column == f.Culprit {
+		class += " culprit"
+		if marked := triggers(f, cardValueBytes); marked != nil {
+			c.expected = marked
+		}
+	}
+	out.print(`<tr class="`, class, `"><th>`, escapedName(cell.Column))
+	drawValue(out, cell.Expected, c.expected)
+	drawValue(out, cell.Got, c.got)
+	for _, row := range f.Extra {
+		var value []byte
+		if column < len(row) {
+			value = row[column]
+		}
+		drawValue(out, value, []piece{{text: excerpt(value, 0, cardValueBytes)}})
+	}
+}
+
+func drawValue(out *output, value []byte, pieces []piece) {
+	if value == nil {
+		out.print(`<td class="none">none`)
+		return
+	}
+	out.print("<td>")
+	for _, p := range pieces {
+		if p.marked {
+			out.print("<mark>", escaped(p.text), "</mark>")
+		} else {
+			out.print(escaped(p.text))
+		}
+	}
+}

@@ -1,0 +1,66 @@
+// Package compare sets two readings side by side and reports where they differ.
+//
+// A [Tally] gathers one file's findings from an importer's reading
+// ([Tally.Audit]), from another file ([Tally.CompareFiles]) or from the caller
+// ([Tally.CompareRecord]), and passes them to a [Report]: text, JSON or HTML.
+package compare
+
+import (
+	"bytes"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// A Mark is the little that is known of a damaged record before its [Finding] is built.
+type Mark struct {
+	// Record counts the records before this one.
+	Record int64
+	// Column is the index in [Summary.Columns] of the causing cell, or -1 if no one cell is to blame.
+	Column int
+	Cause  Cause
+	// Silent is false if the importer would fail.
+	Silent bool
+}
+
+// A Finding describes one damaged record. It is valid only during [Report.Add].
+type Finding struct {
+	Mark
+	// Line is where the record begins, and AgainstLine is the matching line of the other file.
+	Line, AgainstLine int64
+	// Key is the record's value in the key column, if it has one.
+	Key []byte
+	// Problem says what the cells cannot: why a load fails, or where a record went.
+	Problem string
+	// Cells holds the whole record, damaged or not.
+	Cells []Cell
+	// Culprit is the index in Cells of the causing cell, or -1.
+	Culprit int
+	// Trigger is the text in the causing cell that sets the damage off, if any does.
+	Trigger string
+	// ExtraRows counts the further rows that the importer makes of the record.
+	// Extra holds the first few.
+	ExtraRows int
+	Extra     [][][]byte
+}
+
+// A Cell is one column of a record in both readings. A nil value is NULL or absent.
+type Cell struct {
+	Column        string
+	Expected, Got []byte
+	Damaged       bool
+}
+
+func newCell(column string, expected, got []byte) Cell {
+	return Cell{column, expected, got, !bytes.Equal(expected, got)}
+}
+
+// valueAt returns nil for an absent field and, if nulls are told apart, for NULL.
+func valueAt(b *record.Batch, fields []record.Field, column int, nulls bool) []byte {
+	switch {
+	case column < 0, column >= len(fields), nulls && fields[column].Flags&record.Null != 0:
+		return nil
+	case fields[column].Start == fields[column].End:
+		return []byte{}
+	}
+	return b.Value(fields[column])
+}

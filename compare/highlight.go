@@ -1,0 +1,120 @@
+package compare
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sergi/go-diff/diffmatchpatch"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// A piece is a stretch of a value, marked if the other reading lacks it. Its text is raw data.
+type piece struct {
+	text   string
+	marked bool
+}
+
+// A contrast is an excerpt of a cell's two values, from near their first difference.
+type contrast struct {
+	expected, got []piece
+	// related is false if the values have too little in common for marks to help.
+	related bool
+}
+
+const ellipsis = "..."
+
+// contrastOf shows at most limit bytes of each value, which also bounds the
+// quadratic cost of the diff. A shifted cell holds a neighbour's value, so
+// only the culprit and cells with an end in common are worth that cost.
+func contrastOf(cell Cell, culprit bool, limit int) contrast {
+	a, b := cell.Expected, cell.Got
+	from := 0
+	if max(len(a), len(b)) > limit {
+		from = max(0, commonPrefix(a, b)-limit/3)
+	}
+	left, right := excerpt(a, from, limit), excerpt(b, from, limit)
+	if cell.Damaged && len(a) > 0 && len(b) > 0 && (culprit || alike(a, b)) {
+		if c := characterDiff(left, right); c.related {
+			return c
+		}
+	}
+	return contrast{expected: []piece{{left, cell.Damaged}}, got: []piece{{right, cell.Damaged}}}
+}
+
+func alike(a, b []byte) bool {
+	return commonPrefix(a, b) > 1 || bytes.Contains(b, a) || bytes.HasSuffix(a, b[max(0, len(b)-3):])
+}
+
+func characterDiff(left, right string) contrast {
+	differ := diffmatchpatch.New()
+	differ.DiffTimeout = 0 // or the marks would depend on the machine's speed
+	var c contrast
+	common := 0
+	for _, d := range differ.DiffCleanupSemantic(differ.DiffMain(left, right, false)) {
+		p := piece{d.Text, d.Type != diffmatchpatch.DiffEqual}
+		if d.Type != diffmatchpatch.DiffInsert {
+			c.expected = append(c.expected, p)
+		}
+		if d.Type != diffmatchpatch.DiffDelete {
+			c.got = append(c.got, p)
+		}
+		if !p.marked {
+			common += len(p.text)
+		}
+	}
+	c.related = 2*common >= min(len(left), len(right))
+	return c
+}
+
+func commonPrefix(a, b []byte) int {
+	n := 0
+	for n < len(a) && n < len(b) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+// excerpt returns about limit bytes of a value as valid UTF-8, showing where it is cut.
+func excerpt(value []byte, from, limit int) string {
+	from, to := runeStart(value, from), runeStart(value, from+limit)
+	text := string(value[from:to])
+	if !utf8.ValidString(text) {
+		text = record.Printable(text) // the diff would call all bad bytes equal
+	}
+	if from > 0 {
+		text = ellipsis + text
+	}
+	if to < len(value) {
+		text += ellipsis
+	}
+	return text
+}
+
+func runeStart(value []byte, at int) int {
+	if at >= len(value) {
+		return len(value)
+	}
+	for back := 1; back < utf8.UTFMax && at > 0 && !utf8.RuneStart(value[at]); back++ {
+		at--
+	}
+	return at
+}
+
+// triggers returns an excerpt of the causing value with each trigger marked, or nil if it holds none.
+func triggers(f *Finding, limit int) []piece {
+	value := f.Cells[f.Culprit].Expected
+	if !holds(value, f.Trigger) {
+		return nil
+	}
+	from := 0
+	if len(value) > limit {
+		from = max(0, bytes.Index(value, []byte(f.Trigger))-limit/3)
+	}
+	var pieces []piece
+	for between := range strings.SplitSeq(excerpt(value, from, limit), f.Trigger) {
+		pieces = append(pieces, piece{f.Trigger, true}, piece{between, false})
+	}
+	return pieces[1:]
+}

@@ -1,0 +1,164 @@
+package compare
+
+import (
+	"cmp"
+	_ "embed" // for the style sheet
+	"fmt"
+	"html"
+	"io"
+	"slices"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+//go:embed report.css
+var styleSheet string
+
+// NewHTML returns a report that writes one self-contained page when it is
+// closed. The page has no script. Its totals cover every record, and its
+// findings are a sample that is spread over each file.
+func NewHTML(w io.Writer) Report { return &htmlReport{out: output{w: w}} }
+
+// The page is held until the verdict is known, so past these sizes it takes no more files.
+const (
+	detailBytes = 2 << 20
+	listBytes   = 1 << 20
+)
+
+type htmlReport struct {
+	out output
+	all combined
+	// list has a row for each file, and details a section for each damaged one.
+	list, details        output
+	unlisted, undetailed int64
+
+	summary *Summary
+	picture picture
+	samples [causeCount]sample
+}
+
+func (r *htmlReport) Begin(s *Summary) {
+	r.summary, r.picture, r.samples = s, picture{}, [causeCount]sample{}
+}
+
+func (r *htmlReport) Wants(m Mark) bool {
+	r.picture.add(m)
+	return len(r.details.text) < detailBytes && r.samples[m.Cause].wants()
+}
+
+func (r *htmlReport) Add(f *Finding) error {
+	r.samples[f.Cause].add(card{f.Record, drawCard(&r.summary.Subject, f)})
+	return nil
+}
+
+func (r *htmlReport) End() error {
+	s := r.summary
+	r.all.add(s)
+	name := escaped(s.File)
+	switch {
+	case s.DamagedRecords == 0:
+	case len(r.details.text) >= detailBytes:
+		r.undetailed++
+	default:
+		name = fmt.Sprintf(`<a href="#file%d">%s</a>`, r.all.files, name)
+		r.detail(s)
+	}
+	if len(r.list.text) >= listBytes {
+		r.unlisted++
+		return nil
+	}
+	r.list.print(`<tr class="`, mood(s.DamagedRecords, s.Err != nil), `"><th>`, name, "<td>", escaped(s.verdict()), "<td>", grouped(s.Records))
+	return nil
+}
+
+func (r *htmlReport) detail(s *Summary) {
+	out := &r.details
+	out.print(fmt.Sprintf(`<section id="file%d"><h2>Where the damage lies in `, r.all.files), escaped(s.File), "</h2>")
+	r.picture.draw(out, s)
+	var cards []card
+	for _, sample := range r.samples {
+		cards = append(cards, sample.cards...)
+	}
+	slices.SortStableFunc(cards, func(a, b card) int { return cmp.Compare(a.record, b.record) })
+	out.print("<h2>Damaged records</h2>")
+	if shown := int64(len(cards)); shown < s.DamagedRecords {
+		out.print(`<p class="aside">A sample of `, grouped(shown), " of the ", grouped(s.DamagedRecords),
+			", spread evenly over the file for each cause. The totals and the picture count them all.</p>")
+	}
+	for _, c := range cards {
+		out.print(c.markup)
+	}
+	if s.Fix != "" {
+		out.print(`<h2>To fix the file as it is</h2><pre>`, escaped(s.Fix), "</pre>")
+	}
+	out.print("</section>")
+}
+
+func (r *htmlReport) Close() error {
+	if r.all.files == 0 {
+		return nil
+	}
+	out, verdict := &r.out, r.all.verdict()
+	if r.all.files == 1 {
+		verdict = r.summary.File + ": " + r.summary.verdict()
+	}
+	out.print(`<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">`,
+		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
+		"<title>", escaped(verdict), "</title><style>\n", styleSheet)
+	for _, cause := range r.all.foundCauses() {
+		out.text = fmt.Appendf(out.text, "body:has(#%[1]s:checked) article:not(.%[1]s) { display: none }\n", cause)
+	}
+	out.print(`</style></head><body><header class="`, mood(r.all.DamagedRecords, r.all.unfinished > 0), `"><h1>`, escaped(verdict), "</h1><p>", r.all.figures(), ".</p>")
+	if r.all.files == 1 {
+		for _, note := range r.summary.Notes {
+			out.print(`<p class="aside">`, escaped(note), ".</p>")
+		}
+	}
+	out.print("</header><main>")
+	r.filter()
+	r.files()
+	out.text = append(out.text, r.details.text...)
+	if r.undetailed > 0 {
+		out.print(`<p class="aside">`, counted(r.undetailed, "more damaged file"), " did not fit on this page.</p>")
+	}
+	out.print("</main></body></html>\n")
+	return out.flush()
+}
+
+// filter is radio buttons and style rules, so that it works where scripts are blocked.
+func (r *htmlReport) filter() {
+	if r.all.DamagedRecords == 0 {
+		return
+	}
+	choice := func(attributes, name, meaning string, n int64) {
+		r.out.print(`<label><input type="radio" name="cause" `, attributes, "><b>", grouped(n), "</b> ", name, "<small>", meaning, "</small></label>")
+	}
+	r.out.print(`<nav aria-label="Filter by cause">`)
+	choice(`id="every-cause" checked`, "of every cause", "choose a cause to filter the records", r.all.DamagedRecords)
+	for _, cause := range r.all.foundCauses() {
+		choice(`id="`+cause.String()+`"`, cause.String(), cause.Meaning(), r.all.Causes[cause])
+	}
+	r.out.print("</nav>")
+}
+
+func (r *htmlReport) files() {
+	if r.all.files == 1 {
+		return
+	}
+	r.out.print(`<table class="files"><thead><tr><th>File<th>Verdict<th>Records<tbody>`, string(r.list.text), "</table>")
+	if r.unlisted > 0 {
+		r.out.print(`<p class="aside">And `, counted(r.unlisted, "more file"), ".</p>")
+	}
+}
+
+func mood(damaged int64, unfinished bool) string {
+	if damaged > 0 || unfinished {
+		return "bad"
+	}
+	return "good"
+}
+
+// escaped is the one way by which data reaches the page.
+func escaped(data string) string { return html.EscapeString(record.Printable(data)) }
+
+func escapedName(name string) string { return escaped(excerpt([]byte(name), 0, textValueBytes)) }

@@ -1,0 +1,157 @@
+package compare
+
+import (
+	"fmt"
+	"io"
+	"strconv"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// NewJSON returns a report that streams one JSON object for each file, on a
+// line of its own, with at most limit findings or [NoLimit].
+func NewJSON(w io.Writer, limit int) Report {
+	return &jsonReport{out: output{w: w}, quota: quota{limit: limit}}
+}
+
+// A jsonReport appends its text directly: with a million findings, reflection would cost more than the audit.
+type jsonReport struct {
+	quota
+	out     output
+	summary *Summary
+}
+
+func (r *jsonReport) Begin(s *Summary) {
+	r.summary, r.shown = s, 0
+	text := appendString(append(r.out.text[:0], `{"file":`...), s.File)
+	text = appendOptional(text, `,"as":`, s.As)
+	text = appendOptional(text, `,"against":`, s.Against)
+	r.out.text = append(text, `,"findings":[`...)
+}
+
+func (r *jsonReport) Add(f *Finding) error {
+	text := appendNumber(appendComma(r.out.text, r.shown > 1), `{"line":`, f.Line)
+	if r.summary.Against != "" {
+		text = appendNumber(text, `,"against_line":`, f.AgainstLine)
+	}
+	if r.summary.Key != "" {
+		text = appendValue(append(text, `,"key":`...), f.Key)
+	}
+	text = append(append(text, `,"cause":"`...), f.Cause.String()...)
+	text = strconv.AppendBool(append(text, `","silent":`...), f.Silent)
+	if f.Culprit >= 0 {
+		text = appendString(append(text, `,"column":`...), f.Cells[f.Culprit].Column)
+	}
+	text = appendOptional(text, `,"problem":`, f.Problem)
+	if f.ExtraRows > 0 {
+		text = appendNumber(text, `,"extra_rows":`, int64(f.ExtraRows))
+	}
+	text = append(text, `,"cells":[`...)
+	first := len(text)
+	for i := range f.Cells {
+		if cell := &f.Cells[i]; cell.Damaged {
+			text = appendString(append(appendComma(text, len(text) > first), `{"column":`...), cell.Column)
+			text = appendValue(append(text, `,"expected":`...), cell.Expected)
+			text = append(appendValue(append(text, `,"got":`...), cell.Got), '}')
+		}
+	}
+	r.out.text = append(text, "]}"...)
+	return r.out.spill()
+}
+
+func (r *jsonReport) End() error {
+	s := r.summary
+	text := appendNumber(r.out.text, `],"records":`, s.Records)
+	if s.Against != "" {
+		text = appendNumber(text, `,"against_records":`, s.AgainstRecords)
+	}
+	text = appendNumber(text, `,"damaged_records":`, s.DamagedRecords)
+	text = appendNumber(text, `,"damaged_cells":`, s.DamagedCells)
+	text = appendNumber(text, `,"failing_records":`, s.Failing)
+	text = append(text, `,"causes":{`...)
+	for i, cause := range s.foundCauses() {
+		text = appendNumber(appendString(appendComma(text, i > 0), cause.String()), ":", s.Causes[cause])
+	}
+	text = append(text, `},"columns":[`...)
+	columns, _ := s.worstColumns(len(s.Columns))
+	for i, column := range columns {
+		text = appendString(append(appendComma(text, i > 0), `{"column":`...), s.Columns[column].Name)
+		text = appendNumber(text, `,"caused":`, s.Columns[column].Caused)
+		text = append(appendNumber(text, `,"damaged_cells":`, s.Columns[column].Damaged), '}')
+	}
+	text = append(text, `],"notes":[`...)
+	for i, note := range s.Notes {
+		text = appendString(appendComma(text, i > 0), note)
+	}
+	text = appendOptional(append(text, ']'), `,"fix":`, s.Fix)
+	if s.Err != nil {
+		text = appendOptional(text, `,"error":`, s.Err.Error())
+	}
+	r.out.text = append(text, "}\n"...)
+	return r.out.flush()
+}
+
+func (r *jsonReport) Close() error { return nil }
+
+func appendComma(text []byte, needed bool) []byte {
+	if needed {
+		return append(text, ',')
+	}
+	return text
+}
+
+func appendNumber(text []byte, key string, n int64) []byte {
+	return strconv.AppendInt(append(text, key...), n, 10)
+}
+
+func appendOptional(text []byte, key, value string) []byte {
+	if value == "" {
+		return text
+	}
+	return appendString(append(text, key...), value)
+}
+
+func appendValue(text, value []byte) []byte {
+	if value == nil {
+		return append(text, "null"...)
+	}
+	return appendString(text, value)
+}
+
+// appendString escapes invisible characters too, since JSON is often read on a terminal.
+func appendString[T string | []byte](text []byte, value T) []byte {
+	text = append(text, '"')
+	copied := 0
+	for at := 0; at < len(value); {
+		c := value[at]
+		if c-' ' < 0x7f-' ' && c != '"' && c != '\\' {
+			at++
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(string(value[at:min(at+utf8.UTFMax, len(value))]))
+		if size == 1 || !unicode.IsGraphic(r) {
+			text = appendEscape(append(text, value[copied:at]...), r)
+			copied = at + size
+		}
+		at += size
+	}
+	return append(append(text, value[copied:]...), '"')
+}
+
+func appendEscape(text []byte, r rune) []byte {
+	switch r {
+	case '"', '\\':
+		return append(text, '\\', byte(r))
+	case '\n':
+		return append(text, `\n`...)
+	case '\r':
+		return append(text, `\r`...)
+	case '\t':
+		return append(text, `\t`...)
+	}
+	for _, unit := range utf16.AppendRune(nil, r) {
+		text = fmt.Appendf(text, `\u%04x`, unit)
+	}
+	return text
+}

@@ -1,0 +1,174 @@
+package compare
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+)
+
+// A Report presents the comparisons of any number of files, one after another.
+type Report interface {
+	// Begin starts a file, and forgets one that was begun but not ended. The
+	// summary fills in as the file is read.
+	Begin(s *Summary)
+	// Wants hears of every damaged record, and says whether to Add its finding.
+	Wants(m Mark) bool
+	Add(f *Finding) error
+	// End finishes the file.
+	End() error
+	// Close finishes the report, after the last file.
+	Close() error
+}
+
+// NoLimit makes a report show every finding.
+const NoLimit = -1
+
+// A quota lets the first findings of a file through.
+type quota struct{ limit, shown int }
+
+func (q *quota) Wants(Mark) bool {
+	if q.shown == q.limit {
+		return false
+	}
+	q.shown++
+	return true
+}
+
+// combined sums up several files.
+type combined struct {
+	Totals
+	files, damaged, unfinished int64
+}
+
+func (c *combined) add(s *Summary) {
+	c.files++
+	if s.DamagedRecords > 0 {
+		c.damaged++
+	}
+	if s.Err != nil {
+		c.unfinished++
+	}
+	c.Records += s.Records
+	c.DamagedRecords += s.DamagedRecords
+	c.DamagedCells += s.DamagedCells
+	c.Failing += s.Failing
+	for cause, n := range s.Causes {
+		c.Causes[cause] += n
+	}
+}
+
+func (c *combined) verdict() string {
+	verdict := fmt.Sprintf("%s of %s damaged", grouped(c.damaged), counted(c.files, "file"))
+	if c.unfinished > 0 {
+		verdict += fmt.Sprintf(", %s not read to the end", grouped(c.unfinished))
+	}
+	return verdict
+}
+
+// verdict answers the user's question in one line.
+func (s *Summary) verdict() string {
+	switch {
+	case s.Err != nil:
+		return "not read to the end: " + s.Err.Error()
+	case s.Against != "" && s.DamagedRecords == 0:
+		return "holds the same table as " + s.Against
+	case s.Against != "":
+		return fmt.Sprintf("differs from %s in %s", s.Against, counted(s.DamagedRecords, "record"))
+	case s.DamagedRecords == 0:
+		return s.As + " would load every record right"
+	case s.Failing == 0:
+		return fmt.Sprintf("%s would silently damage %s", s.As, counted(s.DamagedRecords, "record"))
+	case s.Failing == s.DamagedRecords:
+		return fmt.Sprintf("%s would fail on %s", s.As, counted(s.Failing, "record"))
+	}
+	return fmt.Sprintf("%s would fail on %s, and silently damage %s more",
+		s.As, counted(s.Failing, "record"), grouped(s.DamagedRecords-s.Failing))
+}
+
+func (t *Totals) figures() string {
+	return fmt.Sprintf("%s read, %s damaged, %s wrong",
+		counted(t.Records, "record"), grouped(t.DamagedRecords), counted(t.DamagedCells, "cell"))
+}
+
+// foundCauses lists the causes that occur, the commonest first.
+func (t *Totals) foundCauses() []Cause {
+	var found []Cause
+	for cause := range causeCount {
+		if t.Causes[cause] > 0 {
+			found = append(found, cause)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b Cause) int { return cmp.Compare(t.Causes[b], t.Causes[a]) })
+	return found
+}
+
+// worstColumns lists at most limit of the columns with any damage, in the
+// file's order, and counts those left out. Causing columns come before others.
+func (s *Summary) worstColumns(limit int) (worst []int, more int) {
+	for i, column := range s.Columns {
+		if column.Caused+column.Damaged > 0 {
+			worst = append(worst, i)
+		}
+	}
+	slices.SortStableFunc(worst, func(i, j int) int {
+		a, b := s.Columns[i], s.Columns[j]
+		return cmp.Or(cmp.Compare(b.Caused, a.Caused), cmp.Compare(b.Damaged, a.Damaged))
+	})
+	more = max(0, len(worst)-limit)
+	worst = worst[:len(worst)-more]
+	slices.Sort(worst)
+	return worst, more
+}
+
+// outcome says how the user would learn of a finding.
+func (s *Subject) outcome(f *Finding) string {
+	switch {
+	case s.Against != "":
+		return s.Against + ":" + strconv.FormatInt(f.AgainstLine, 10)
+	case f.Silent:
+		return "silent"
+	}
+	return "the load fails"
+}
+
+func counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return grouped(n) + " " + noun
+}
+
+func grouped(n int64) string {
+	if n < 1000 {
+		return strconv.FormatInt(n, 10)
+	}
+	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
+}
+
+// An output gathers text for a writer. Unlike a bufio.Writer, it is appended to in place.
+type output struct {
+	w    io.Writer
+	text []byte
+}
+
+// spill writes the text once there is enough of it.
+func (o *output) spill() error {
+	if len(o.text) < 64<<10 {
+		return nil
+	}
+	return o.flush()
+}
+
+func (o *output) flush() error {
+	_, err := o.w.Write(o.text)
+	o.text = o.text[:0]
+	return err
+}
+
+func (o *output) print(parts ...string) {
+	for _, part := range parts {
+		o.text = append(o.text, part...)
+	}
+}

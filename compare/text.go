@@ -1,0 +1,258 @@
+package compare
+
+import (
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// TextOptions shape a text report.
+type TextOptions struct {
+	// Limit is the most findings to show for each file, or [NoLimit].
+	Limit int
+	// Color marks characters with ANSI colours, in place of carets.
+	Color bool
+}
+
+// NewText returns a report for people. It writes no control character from the data.
+func NewText(w io.Writer, options TextOptions) Report {
+	return &textReport{out: output{w: w}, quota: quota{limit: options.Limit}, color: options.Color}
+}
+
+const (
+	textValueBytes = 48
+	// textRows bounds the cells of a finding and the columns of a summary, unless there is no limit.
+	textRows = 40
+
+	bold, red, green, plain = "\x1b[1m", "\x1b[1;4;31m", "\x1b[1;4;32m", "\x1b[0m"
+)
+
+type textReport struct {
+	quota
+	out     output
+	color   bool
+	summary *Summary
+	all     combined
+	rows    []tableRow
+}
+
+// A label is text for a terminal, with the carets that go under it.
+type label struct {
+	text, carets string
+	width        int
+}
+
+type tableRow [3]label
+
+func labelOf(data string) label {
+	text := record.Printable(data)
+	return label{text: text, width: record.Width(text)}
+}
+
+func (r *textReport) Begin(s *Summary) {
+	r.summary, r.shown, r.out.text = s, 0, r.out.text[:0]
+	if r.all.files > 0 {
+		r.out.print("\n")
+	}
+}
+
+func (r *textReport) Add(f *Finding) error {
+	s := r.summary
+	title := s.File + ":" + strconv.FormatInt(f.Line, 10) + ": " + f.Cause.String() + " (" + s.outcome(f) + ")"
+	if f.Key != nil {
+		title += ", " + s.Key + " " + bracketed(f.Key)
+	}
+	r.heading(title)
+	if f.Culprit >= 0 && s.Against == "" {
+		r.culprit(f)
+	}
+	if f.Problem != "" {
+		r.line("  " + f.Problem)
+	}
+	r.cells(f)
+	for _, row := range f.Extra {
+		r.extraRow(row)
+	}
+	if more := f.ExtraRows - len(f.Extra); more > 0 {
+		r.line("  and " + counted(int64(more), "more row"))
+	}
+	r.out.print("\n")
+	return r.out.spill()
+}
+
+func (r *textReport) culprit(f *Finding) {
+	cell := f.Cells[f.Culprit]
+	pieces := triggers(f, 2*textValueBytes)
+	if pieces == nil {
+		pieces = []piece{{text: excerpt(cell.Expected, 0, 2*textValueBytes)}}
+	}
+	r.out.print("  caused by ", record.Printable(cell.Column), " ", r.value(cell.Expected, pieces, red, false).text, "\n")
+}
+
+func (r *textReport) cells(f *Finding) {
+	rows := append(r.rows[:0], tableRow{labelOf("column"), labelOf("expected"), labelOf("got")})
+	var more int64
+	for i, cell := range f.Cells {
+		switch {
+		case !cell.Damaged:
+		case len(rows) > r.mostRows():
+			more++
+		default:
+			c := contrastOf(cell, i == f.Culprit, textValueBytes)
+			rows = append(rows, tableRow{
+				labelOf(cell.Column), r.value(cell.Expected, c.expected, green, c.related), r.value(cell.Got, c.got, red, c.related),
+			})
+		}
+	}
+	r.rows = rows
+	r.table(rows)
+	if more > 0 {
+		r.line("  and " + counted(more, "more cell"))
+	}
+}
+
+func (r *textReport) mostRows() int {
+	if r.limit == NoLimit {
+		return math.MaxInt
+	}
+	return textRows
+}
+
+func (r *textReport) extraRow(values [][]byte) {
+	line := "  extra row:"
+	for _, value := range values[:min(len(values), textRows)] {
+		if value != nil {
+			line += " " + bracketed(value)
+		}
+	}
+	r.line(line)
+}
+
+// bracketed makes the blanks at a value's edges visible.
+func bracketed(value []byte) string { return "[" + excerpt(value, 0, textValueBytes) + "]" }
+
+func (r *textReport) value(value []byte, pieces []piece, color string, carets bool) label {
+	if value == nil {
+		return labelOf("none")
+	}
+	shown := label{text: "[", width: 1}
+	for _, p := range pieces {
+		part := labelOf(p.text)
+		switch {
+		case !p.marked || part.text == "":
+		case r.color:
+			part.text = color + part.text + plain
+		case carets:
+			shown.carets += strings.Repeat(" ", shown.width-len(shown.carets)) + strings.Repeat("^", part.width)
+		}
+		shown.text += part.text
+		shown.width += part.width
+	}
+	return label{shown.text + "]", shown.carets, shown.width + 1}
+}
+
+// table prints rows under their heading, which is the first, unless there are none.
+func (r *textReport) table(rows []tableRow) {
+	if len(rows) == 1 {
+		return
+	}
+	var widths [len(tableRow{})]int
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], cell.width)
+		}
+	}
+	printRow := func(row tableRow) {
+		gap := 2
+		for i, cell := range row {
+			if cell.text != "" {
+				r.out.print(strings.Repeat(" ", gap), cell.text)
+				gap = 0
+			}
+			gap += widths[i] - cell.width + 2
+		}
+		r.out.print("\n")
+	}
+	for _, row := range rows {
+		printRow(row)
+		if slices.ContainsFunc(row[:], func(l label) bool { return l.carets != "" }) {
+			for i, cell := range row {
+				row[i] = label{text: cell.carets, width: len(cell.carets)}
+			}
+			printRow(row)
+		}
+	}
+}
+
+func (r *textReport) End() error {
+	s := r.summary
+	r.all.add(s)
+	if hidden := s.DamagedRecords - int64(r.shown); hidden > 0 && r.shown > 0 {
+		r.line(counted(hidden, "more finding") + " not shown (--all shows them)")
+		r.out.print("\n")
+	}
+	r.heading(s.File + ": " + s.verdict())
+	r.totals(&s.Totals)
+	r.columns()
+	for _, note := range s.Notes {
+		r.line("  note: " + note)
+	}
+	if s.Fix != "" {
+		r.out.print("\nTo fix it:\n")
+		r.line("  " + s.Fix)
+	}
+	return r.out.flush()
+}
+
+func (r *textReport) totals(t *Totals) {
+	r.line("  " + t.figures())
+	rows := []tableRow{{labelOf("cause"), labelOf("records")}}
+	for _, cause := range t.foundCauses() {
+		rows = append(rows, tableRow{labelOf(cause.String()), labelOf(grouped(t.Causes[cause])), labelOf(cause.Meaning())})
+	}
+	r.spacedTable(rows)
+}
+
+func (r *textReport) columns() {
+	rows := []tableRow{{labelOf("column"), labelOf("caused"), labelOf("wrong cells")}}
+	worst, more := r.summary.worstColumns(r.mostRows())
+	for _, i := range worst {
+		column := r.summary.Columns[i]
+		rows = append(rows, tableRow{labelOf(column.Name), labelOf(grouped(column.Caused)), labelOf(grouped(column.Damaged))})
+	}
+	r.spacedTable(rows)
+	if more > 0 {
+		r.line("  and " + counted(int64(more), "more column"))
+	}
+}
+
+func (r *textReport) spacedTable(rows []tableRow) {
+	if len(rows) > 1 {
+		r.out.print("\n")
+		r.table(rows)
+	}
+}
+
+func (r *textReport) Close() error {
+	if r.all.files < 2 {
+		return nil
+	}
+	r.out.text = append(r.out.text[:0], '\n')
+	r.heading("In all: " + r.all.verdict())
+	r.totals(&r.all.Totals)
+	return r.out.flush()
+}
+
+func (r *textReport) line(data string) { r.out.print(record.Printable(data), "\n") }
+
+func (r *textReport) heading(data string) {
+	if r.color {
+		r.out.print(bold, record.Printable(data), plain, "\n")
+		return
+	}
+	r.line(data)
+}

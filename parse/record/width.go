@@ -1,0 +1,26 @@
+package record
+
+import (
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+)
+
+// Width returns how many columns [Printable] text takes on a terminal.
+func Width(text string) (columns int) {
+	for _, r := range text {
+		if r < utf8.RuneSelf {
+			columns++
+			continue
+		}
+		switch kind := width.LookupRune(r).Kind(); {
+		case unicode.Is(unicode.Mn, r):
+		case kind == width.EastAsianWide, kind == width.EastAsianFullwidth:
+			columns += 2
+		default:
+			columns++
+		}
+	}
+	return columns
+}
