@@ -35,7 +35,7 @@ func (p *linePadder) Repair(b *record.Batch, damage scan.Damage) (start, end int
 		return damage.At, damage.At + next, nil
 	}
 	if short {
-		fault.Hint = strings.TrimSpace(fault.Hint + "\n" + padHint)
+		fault.Hint = strings.TrimSpace(fault.Hint + "\nif short lines are meant, --pad fills them")
 	}
 	return damage.At, damage.At + next, fault
 }

@@ -1,38 +1,26 @@
 package normalize
 
 import (
-	"errors"
+	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-const (
-	padHint      = "if short records are meant, --pad fills them"
-	shownRivals  = 3
-	editHint     = "correct the line, rewrite it with --find and --replace, or set it aside with --rejects FILE"
-	cutOffHint   = "if the file is complete, add a line end to it"
-	unwrapHint   = "if whole records were put in qualifiers, --unwrap opens them"
-	trailerHint  = "if the line is not part of the table, use --skip-last or --comment"
-	nameListHint = "to name the columns yourself, use --skip 1 --fields A,B"
-)
-
 // refuse says why no reading was applied, and which lines go with the record.
 func (r *repairer) refuse(damage scan.Damage, found outcome) (start, end int, fault *record.Fault) {
+	const shown = 3
 	fault = &damage.Fault
-	for i := range min(len(found.readings), shownRivals) {
+	for i := range min(len(found.readings), shown) {
 		r.search.build(&r.scratch, damage.Text, &found.readings[i])
 		fault.Readings = append(slices.Clip(fault.Readings), r.scratch.Strings(0))
 	}
-	hints := []string{fault.Hint, r.hint(damage, found)}
-	if !r.options.Strict {
+	fault.Hint = cmp.Or(fault.Hint, r.hint(damage, found))
+	if r.repairs(damage) {
 		fault.Message = fault.Problem() + ", and " + found.reason()
-		hints = append(hints, editHint)
 	}
-	fault.Hint = strings.Join(slices.DeleteFunc(hints, func(hint string) bool { return hint == "" }), "\n")
 	start, end = r.refusedLines(damage, found)
 	return start, end, fault
 }
@@ -49,20 +37,17 @@ func (o outcome) reason() string {
 	return "the likeliest repair " + doubtNames[o.readings[0].doubt]
 }
 
+// hint is empty where the reader's general advice for the fault is the best.
 func (r *repairer) hint(damage scan.Damage, found outcome) string {
-	fault, text := damage.Fault, damage.Text[damage.At:]
-	short := errors.Is(fault.Err, record.ErrFieldCount) && fault.Got < fault.Want
 	switch {
 	case len(found.readings) == 1 && found.readings[0].doubt == cutOff:
-		return cutOffHint
-	case short && fault.Got == 1 && dialect.HasToken(text, r.table.Dialect.Quote):
-		return unwrapHint
+		return "if the file is complete, add a line end to it"
+	case damage.Fault.Got == 1 && dialect.HasToken(damage.Text[damage.At:], r.table.Dialect.Quote):
+		return "if whole records were put in qualifiers, --unwrap opens them"
 	case damage.Header:
-		return nameListHint
-	case short && fault.Got == 1:
-		return trailerHint + "\n" + padHint
-	case short:
-		return padHint
+		return "to name the columns yourself, use --skip 1 --fields A,B,C"
+	case len(found.readings) > 0 && damage.Fault.Got >= damage.Fault.Want:
+		return "correct the line, rewrite it with --find and --replace, or set it aside with --rejects FILE"
 	}
 	return ""
 }

@@ -23,11 +23,8 @@ func (r Repairs) For(t scan.Table) scan.Repairer {
 	if t.Dialect.Positional() {
 		return newLinePadder(t, r.Pad)
 	}
-	rp := &repairer{options: r, table: t, walker: scan.NewWalker(t.Dialect)}
-	if !r.Strict {
-		rp.search = newSearch(t, r.Pad)
-		rp.learn()
-	}
+	rp := &repairer{options: r, table: t, walker: scan.NewWalker(t.Dialect), search: newSearch(t, r.Pad)}
+	rp.learn()
 	return rp
 }
 
@@ -45,10 +42,7 @@ func (r *repairer) Repair(b *record.Batch, damage scan.Damage) (start, end int, 
 	if miscounted && !r.options.Strict && r.table.TrailingDelimiter && r.dropTrailing(b, damage) {
 		return damage.At, damage.At + len(b.Raw), nil
 	}
-	var found outcome
-	if !r.options.Strict {
-		found = r.rank(damage)
-	}
+	found := r.rank(damage)
 	short := miscounted && damage.Fault.Got < damage.Fault.Want
 	switch best := found.winner(); {
 	case short && r.options.Pad && (best == nil || best.fixes&keptLineBreak == 0) && !found.suspect && r.pad(b, damage):
@@ -65,7 +59,17 @@ func (r *repairer) rank(damage scan.Damage) outcome {
 	if damage.Header {
 		columns = headerEvidence(r.table.Columns)
 	}
-	return r.search.rank(damage, columns, r.columns)
+	found := r.search.survey(damage, columns, r.columns)
+	if !found.unfinished && r.repairs(damage) {
+		found.readings, found.unfinished = r.search.rank()
+	}
+	return found
+}
+
+// repairs reports whether a reading may be applied. A record that was refused
+// as ambiguous is well-formed, so no repair can clearly beat leaving it alone.
+func (r *repairer) repairs(damage scan.Damage) bool {
+	return !r.options.Strict && !errors.Is(damage.Fault.Err, record.ErrAmbiguous)
 }
 
 // reread reads the refused record strictly, as one of so many columns.

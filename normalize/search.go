@@ -86,23 +86,29 @@ func newSearch(t scan.Table, pad bool) *search {
 	return &search{cutter: newCutter(t), styles: escapeStyles(t), pad: pad, arrivals: map[[2]int32]uint8{}}
 }
 
-// rank judges the damaged record by columns, and the lines after it by records.
-func (s *search) rank(damage scan.Damage, columns, records *evidence) (o outcome) {
+// survey turns to a damaged record, which will be judged by columns, and the
+// lines after it by records. It looks for no readings yet.
+func (s *search) survey(damage scan.Damage, columns, records *evidence) (o outcome) {
 	s.damage, s.text, s.header, s.columns, s.records = damage, damage.Text, damage.Header, columns, records
-	s.found, s.cells, s.limit = s.found[:0], s.cells[:0], math.MaxInt
 	if s.restart(damage.At); !s.hasLine(0) {
 		return outcome{unfinished: true}
 	}
 	s.wellFormed, o.suspect = s.wellFormedEnd()
-	o.wellFormed, o.unfinished = s.wellFormed, !s.run()
-	if damage.At > 0 && damage.At <= scan.RepairWindow && s.likeness(0) < recordLine {
+	o.wellFormed = s.wellFormed
+	return o
+}
+
+// rank returns the cheapest reading of the surveyed record, and its rivals.
+func (s *search) rank() (readings []reading, unfinished bool) {
+	s.found, s.cells, s.limit = s.found[:0], s.cells[:0], math.MaxInt
+	unfinished = !s.run()
+	if at := s.damage.At; !unfinished && at > 0 && at <= scan.RepairWindow && s.likeness(0) < recordLine {
 		// The line may be the rest of the record before.
 		s.restart(0)
-		o.unfinished = s.hasLine(0) && !s.run() || o.unfinished
+		unfinished = s.hasLine(0) && !s.run()
 	}
 	slices.SortStableFunc(s.found, func(a, b reading) int { return a.cost - b.cost })
-	o.readings = slices.DeleteFunc(s.found, func(r reading) bool { return r.cost >= s.limit })
-	return o
+	return slices.DeleteFunc(s.found, func(r reading) bool { return r.cost >= s.limit }), unfinished
 }
 
 func (s *search) wellFormedEnd() (end int, suspect bool) {
