@@ -231,7 +231,8 @@ func (au *audit) problem(d damage, r *reading) (problem string) {
 	case d.cause == Swallowed && au.overrunLine > 0:
 		problem = fmt.Sprintf("the row that begins on line %d runs on into this record", au.overrunLine)
 	}
-	if r.trouble.Problem != nil {
+	// The cells already show a silent problem with their count.
+	if r.trouble.Problem != nil && (r.failed() || problemCause(r.trouble.Problem) != FieldCount) {
 		problem = joinProblems(problem, au.As+": "+r.trouble.Problem.Error())
 	}
 	if au.backlog.cut && r.next > int(d.at) && r.next == len(au.aligner.loaded.Raw) {

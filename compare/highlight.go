@@ -23,24 +23,64 @@ type contrast struct {
 	related bool
 }
 
-const ellipsis = "..."
+const (
+	ellipsis = "..."
+	// diffBytes bounds the quadratic cost of a diff.
+	diffBytes = 512
+)
 
-// contrastOf shows at most limit bytes of each value, which also bounds the
-// quadratic cost of the diff. A shifted cell holds a neighbour's value, so
-// only the culprit and cells with an end in common are worth that cost.
+// contrastOf shows about limit bytes of each value. A shifted cell holds a
+// neighbour's value, so only the culprit and values that look alike are worth a diff.
 func contrastOf(cell Cell, culprit bool, limit int) contrast {
 	a, b := cell.Expected, cell.Got
-	from := 0
-	if max(len(a), len(b)) > limit {
-		from = max(0, commonPrefix(a, b)-limit/3)
+	if !cell.Damaged {
+		return contrast{expected: []piece{{text: excerpt(a, 0, limit)}}, got: []piece{{text: excerpt(b, 0, limit)}}}
 	}
-	left, right := excerpt(a, from, limit), excerpt(b, from, limit)
-	if cell.Damaged && len(a) > 0 && len(b) > 0 && (culprit || alike(a, b)) {
-		if c := characterDiff(left, right); c.related {
-			return c
+	if len(a) > 0 && len(b) > 0 && (culprit || alike(a, b)) {
+		from := 0
+		if max(len(a), len(b)) > diffBytes {
+			from = max(0, commonPrefix(a, b)-limit/4)
+		}
+		if c := characterDiff(excerpt(a, from, diffBytes), excerpt(b, from, diffBytes)); c.related {
+			if min(len(a), len(b)) > from+diffBytes {
+				c.expected, c.got = unmarkCut(c.expected), unmarkCut(c.got)
+			}
+			return contrast{shorten(c.expected, limit), shorten(c.got, limit), true}
 		}
 	}
-	return contrast{expected: []piece{{left, cell.Damaged}}, got: []piece{{right, cell.Damaged}}}
+	from := max(0, commonPrefix(a, b)-limit/2)
+	return contrast{expected: []piece{{excerpt(a, from, limit), true}}, got: []piece{{excerpt(b, from, limit), true}}}
+}
+
+// unmarkCut clears the mark that comes only of cutting two values at different places.
+func unmarkCut(pieces []piece) []piece {
+	if last := len(pieces) - 1; last > 1 && pieces[last].text == ellipsis {
+		pieces[last-1].marked = false
+	}
+	return pieces
+}
+
+// shorten leaves out the middle of long pieces, so that the edges of each difference stay in view.
+func shorten(pieces []piece, limit int) []piece {
+	size := 0
+	for _, p := range pieces {
+		size += len(p.text)
+	}
+	if size <= limit {
+		return pieces
+	}
+	edge := limit / 4
+	size = 0
+	for i, p := range pieces {
+		if size > limit {
+			return append(pieces[:i], piece{text: ellipsis})
+		}
+		if text := []byte(p.text); len(text) > 2*edge+len(ellipsis) {
+			pieces[i].text = p.text[:runeStart(text, edge)] + ellipsis + p.text[runeStart(text, len(text)-edge):]
+		}
+		size += len(pieces[i].text)
+	}
+	return pieces
 }
 
 func alike(a, b []byte) bool {

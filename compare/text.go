@@ -198,6 +198,9 @@ func (r *textReport) End() error {
 	r.heading(s.File + ": " + s.verdict())
 	r.totals(&s.Totals)
 	r.columns()
+	if len(s.Notes) > 0 {
+		r.out.print("\n")
+	}
 	for _, note := range s.Notes {
 		r.line("  note: " + note)
 	}

@@ -8,7 +8,7 @@ func commands() []*cli.Command {
 
 		parseCommand(),
 
-		// diffCommand(),
+		diffCommand(),
 
 		// inspectCommand(),
 

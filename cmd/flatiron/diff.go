@@ -1,0 +1,210 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/compare"
+	"github.com/flatiron/flatiron/compare/importer"
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+const diffCategory = "Comparing"
+
+func diffCommand() *cli.Command {
+	return &cli.Command{
+		Name: "diff", ArgsUsage: "[FILE...]", Usage: "show which cells an importer would corrupt",
+		UsageText: `# what an importer that ignores qualifiers would make of a file
+flatiron diff orders.csv
+
+# audit an archive for SSIS, naming each damaged record by its id
+flatiron diff "archive/*.csv" --as ssis --key id
+
+# a page to send to the file's producer
+flatiron diff orders.csv --format html -o report.html
+
+# prove that a rewrite lost nothing
+flatiron diff orders.csv.bak --against orders.csv`,
+		Description: `The expected values are read as normalize reads them, with repairs. The exit
+status is 1 if any record is damaged or differs.`,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.StringFlag{
+				Category: diffCategory, Name: "as", Value: "naive", TakesFile: true,
+				Usage: "the `IMPORTER`: " + strings.Join(importer.Names(), ", ") + ", or an SSIS package",
+			},
+			managerFlag(),
+			&cli.StringFlag{Category: diffCategory, Name: "key", Usage: "name each damaged record by its value in `COLUMN`"},
+			&cli.StringFlag{Category: diffCategory, Name: "format", Value: "text", Usage: "`FORMAT` is text, json or html"},
+			&cli.IntFlag{Category: diffCategory, Name: "limit", Usage: "show the first `N` findings of each file", DefaultText: "20, and all in JSON"},
+			&cli.BoolFlag{Category: diffCategory, Name: "all", Usage: "show every finding in full"},
+		}, againstFlags(), readingFlags(), []cli.Flag{
+			strictFlag(),
+			&cli.BoolFlag{Category: repairCategory, Name: "pad", Usage: "expect empty fields at the end of a short record"},
+		}, batchFlags()),
+		Action: runDiff,
+	}
+}
+
+// A comparison gathers the findings for one input.
+type comparison struct {
+	// subject lacks the file and the key.
+	subject   compare.Subject
+	alsoReads []string
+	run       func(ctx context.Context, in io.Reader, options parse.Options, t *compare.Tally) error
+}
+
+// errStartOver asks for a comparison to be run again, if its input can be.
+var errStartOver = errors.New("start over")
+
+func runDiff(c *cli.Context) error {
+	options, err := diffOptions(c)
+	if err != nil {
+		return err
+	}
+	format, err := reportFormat(c)
+	if err != nil {
+		return err
+	}
+	choose := auditComparison
+	if slices.ContainsFunc(c.LocalFlagNames(), func(name string) bool { return strings.HasPrefix(name, "against") }) {
+		choose = againstComparison
+	}
+	how, err := choose(c)
+	if err != nil {
+		return err
+	}
+	how.subject.Key = c.String("key")
+
+	var shared reportOutput
+	files := batch.Options{Shared: true, Extension: format.extension, AlsoReads: how.alsoReads, Finish: shared.close}
+	return runBatch(c, files, func(ctx context.Context, job *batch.Job) error {
+		if !c.IsSet("out-dir") {
+			return how.report(ctx, job, options, shared.open(format, job))
+		}
+		var own reportOutput
+		if err := how.report(ctx, job, options, own.open(format, job)); err != nil {
+			return err
+		}
+		return own.close(job.Out)
+	})
+}
+
+// diffOptions read past a refused record, which becomes a finding.
+func diffOptions(c *cli.Context) (parse.Options, error) {
+	options, err := repairingOptions(c, !c.Bool("strict"))
+	options.Reject = func([]byte, *record.Error) error { return nil }
+	return options, err
+}
+
+// report compares one input, and starts over if late evidence changes a detected setting.
+func (how comparison) report(ctx context.Context, job *batch.Job, options parse.Options, report compare.Report) error {
+	how.subject.File = job.Name
+	for {
+		t := compare.NewTally(how.subject, report)
+		err := how.run(ctx, job.In, options, t)
+		late, isLate := errors.AsType[*parse.LateEvidenceError](err)
+		if isLate && job.Restart() {
+			if !errors.Is(err, errStartOver) {
+				options.Settings = late.Settings
+			}
+			continue
+		}
+		job.Records, job.Differs = t.Records, t.DamagedRecords > 0
+		if err != nil && t.Records == 0 && t.Fix == "" && !job.Several {
+			return err // there is nothing to add to the error
+		}
+		if endErr := t.End(err); err == nil {
+			return endErr
+		}
+		return err
+	}
+}
+
+func auditComparison(c *cli.Context) (comparison, error) {
+	as, err := importerNamed(c, "as")
+	if err != nil {
+		return comparison{}, err
+	}
+	how := comparison{subject: compare.Subject{As: as.Name()}}
+	if _, named := importer.Lookup(c.String("as")); !named {
+		how.alsoReads = []string{c.String("as")}
+	}
+	how.run = func(ctx context.Context, in io.Reader, options parse.Options, t *compare.Tally) error {
+		r, err := as.Open(ctx, in, options)
+		if err != nil {
+			return err
+		}
+		err = t.Audit(ctx, r, as)
+		unloadable := errors.Is(err, importer.ErrUnloadable)
+		if t.Remedy != nil && (unloadable || err == nil && t.DamagedRecords > 0) {
+			suggestFix(c, &t.Summary)
+		}
+		if unloadable {
+			return refusal{err}
+		}
+		return err
+	}
+	return how, nil
+}
+
+// A format makes one kind of report.
+type format struct {
+	extension string
+	newReport func(w io.Writer, color bool) compare.Report
+}
+
+func reportFormat(c *cli.Context) (format, error) {
+	limit := func(usual int) int {
+		switch {
+		case c.Bool("all"):
+			return compare.NoLimit
+		case c.IsSet("limit"):
+			return c.Int("limit")
+		}
+		return usual
+	}
+	name := strings.ToLower(c.String("format"))
+	switch {
+	case c.Int("limit") < 0 || c.IsSet("limit") && c.Bool("all"):
+		return format{}, errors.New("give either --all, or --limit with a number from 0 up")
+	case name == "text":
+		return format{".txt", func(w io.Writer, color bool) compare.Report {
+			return compare.NewText(w, compare.TextOptions{Limit: limit(20), Color: color})
+		}}, nil
+	case name == "json":
+		return format{".json", func(w io.Writer, _ bool) compare.Report { return compare.NewJSON(w, limit(compare.NoLimit)) }}, nil
+	case name != "html":
+		return format{}, fmt.Errorf("--format: unknown format %q: use text, json or html", name)
+	case c.IsSet("limit") || c.Bool("all"):
+		return format{}, errors.New("the HTML report shows a sample of its own, so it takes no --limit or --all")
+	}
+	return format{".html", func(w io.Writer, _ bool) compare.Report { return compare.NewHTML(w) }}, nil
+}
+
+// A reportOutput carries one report from job to job, each of which has its own writer.
+type reportOutput struct {
+	report compare.Report
+	out    *io.Writer
+}
+
+func (o *reportOutput) Write(p []byte) (int, error) { return (*o.out).Write(p) }
+
+func (o *reportOutput) open(f format, job *batch.Job) compare.Report {
+	if o.out = &job.Out; o.report == nil {
+		o.report = f.newReport(o, job.Color)
+	}
+	return o.report
+}
+
+func (o *reportOutput) close(out io.Writer) error {
+	o.out = &out
+	return o.report.Close()
+}
