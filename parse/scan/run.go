@@ -54,6 +54,7 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (doubtful bool) {
 	b.Reset(text, r.columns)
 	b.Index = r
 	r.ends, r.carry = r.ends[:0], carries{fieldStart: 1}
+	r.quotes, r.pairs, r.escapes = r.quotes[:0], r.pairs[:0], r.escapes[:0]
 	breaks, taken := 0, 0
 	for from, step := 0, firstStep; from < len(text) && taken < limit && !doubtful && b.Len()*r.columns < MaxFields; step *= 2 {
 		step = min(step, longestStep, blocks(max(limit-from, from-taken, firstStep))*blockSize)
@@ -75,6 +76,8 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (doubtful bool) {
 		rows--
 	}
 	b.Truncate(rows)
+	// A long line end can reach past the last step.
+	r.quotes, r.pairs, r.escapes = append(r.quotes, 0), append(r.pairs, 0), append(r.escapes, 0)
 	return doubtful
 }
 

@@ -1,0 +1,49 @@
+package scan
+
+import (
+	"bytes"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func TestKernelsMatchTheirDefinitions(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(1, 1))
+		for size := range 400 {
+			text, spread := make([]byte, size), 1+random.IntN(256)
+			for i := range text {
+				text[i] = byte(random.IntN(spread) * 37)
+			}
+			members := []byte{0, byte(random.IntN(256)), byte(random.IntN(256)), 37 * 4}
+			var set Set
+			set.Add(string(members))
+
+			var equal, member, odd []uint32
+			for i, c := range text {
+				if c == 0 {
+					equal = append(equal, uint32(i))
+				}
+				if bytes.IndexByte(members, c) >= 0 {
+					member = append(member, uint32(i))
+				}
+				if len(equal)%2 == 1 {
+					odd = append(odd, uint32(i))
+				}
+			}
+			zeros := Equal(nil, text, 0)
+			inside := make(Mask, len(zeros))
+			parity(inside, zeros, 0)
+			gotOdd := slices.DeleteFunc(appendPositions(nil, inside, 0), func(at uint32) bool { return int(at) >= size })
+			for name, pair := range map[string][2][]uint32{
+				"equal":  {appendPositions(nil, zeros, 0), equal},
+				"member": {appendPositions(nil, set.Find(nil, text), 0), member},
+				"parity": {gotOdd, odd},
+			} {
+				if !slices.Equal(pair[0], pair[1]) {
+					t.Fatalf("%s of %q = %v, want %v", name, text, pair[0], pair[1])
+				}
+			}
+		}
+	})
+}
