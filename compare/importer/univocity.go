@@ -13,7 +13,9 @@ func (c *cursor) univocity(col *column) {
 		at = c.quotedStops.find(c.text, at)
 		switch {
 		case c.ends(&c.wholeLine, at):
-			c.report(Loaded, ErrUnclosedQuote, c.index)
+			if c.report(Loaded, ErrUnclosedQuote, c.index); at == v.start {
+				c.restoreOpening(&v)
+			}
 			c.add(&v, at)
 			return
 		case c.text[at] == '\\':
@@ -47,44 +49,50 @@ func (c *cursor) sparkEscape(v *value, at int) (next int) {
 // other, the qualifiers are data and the field runs to the next delimiter.
 func (c *cursor) closeOrRunOut(col *column, v *value, quote int) {
 	at := quote + 1
-	for ; !c.ends(col, at); at++ {
-		if c.text[at] > ' ' {
-			c.runOut(col, at)
-			c.report(Loaded, ErrInnerQuote, c.index)
-			c.restoreOpening(v)
-			c.add(v, c.end)
-			return
-		}
+	for !c.ends(col, at) && c.text[at] <= ' ' {
+		at++
 	}
-	c.add(v, quote)
+	if c.ends(col, at) {
+		c.add(v, quote)
+		return
+	}
+	c.runOut(col, at)
+	c.report(Loaded, ErrInnerQuote, c.index)
+	// At the end of a line the parser repeats the last character that it looked at, if that is the qualifier.
+	if at > quote+1 && at+1 < c.end && c.text[at] != c.quote[0] && c.text[at+1] == c.quote[0] && c.ending != delimiterEnd {
+		c.replace(v, c.end, c.end, c.quote)
+	}
+	c.restoreOpening(v)
+	c.add(v, c.end)
 }
 
 // derail follows the parser from a backslash that stands after an unescaped
-// qualifier. It reads on by other rules, loses the next delimiter, and then
-// carries on inside the field.
+// qualifier. It reads on by other rules, loses a delimiter for each such pair,
+// and then carries on inside the field.
 func (c *cursor) derail(col *column, v *value, backslash int) (next int) {
 	quote := c.quote[0]
+	// pending is a qualifier or backslash that is held back until the next character.
 	var pending byte
-	for at := backslash + 1; ; at++ {
-		if ending, next := c.endingAt(col, c.text, at); ending == delimiterEnd {
+	for at, pairs := backslash+1, 1; ; at++ {
+		switch ending, next := c.endingAt(col, c.text, at); ending {
+		case notEnded:
+		case delimiterEnd:
 			c.replace(v, at, next, "")
-			return next
-		} else if ending != notEnded {
+			if at, pairs, pending = next-1, pairs-1, 0; pairs == 0 {
+				return next
+			}
+			continue
+		default:
 			return at
 		}
-		char := c.text[at]
-		special := char == quote || char == '\\'
-		switch {
-		case pending == '\\' && special:
-			pending = 0
-		case pending == quote && char == '\\':
-			c.replace(v, at, at, c.quote)
-			pending = 0
+		switch char := c.text[at]; {
 		case pending == quote && char == quote:
 		case pending == quote:
 			c.replace(v, at, at, c.quote)
-			pending = 0
-		case special:
+			if pending = 0; char == '\\' {
+				pairs++
+			}
+		case pending == 0 && (char == quote || char == '\\'):
 			c.replace(v, at, at+1, "")
 			pending = char
 		default:

@@ -1,0 +1,115 @@
+//go:build integration && unix
+
+package importer_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+)
+
+var (
+	seed  = flag.Uint64("seed", 1, "seed of the files for the real importers")
+	scale = flag.Int("scale", 1, "multiplies the number of files for the real importers")
+)
+
+// A trial is a file for a real importer, the statements that flatiron prints for it, and what should load.
+type trial struct {
+	Statements, Table string
+	text              string
+	columns           int
+	want              prediction
+	// exact tells NULL from empty.
+	exact bool
+}
+
+// damagedTrials expects what the model predicts.
+func damagedTrials(t *testing.T, name string, files, rows int) (trials []*trial) {
+	dir, random, i := workDir(t), rand.New(rand.NewPCG(*seed, 0)), lookup(t, name)
+	for n := range files * *scale {
+		f, text := damagedFile(random, 1+random.IntN(rows))
+		chosen := dialect.Settings{Delimiter: &f.Table.Dialect.Delimiter}
+		if name == "mysql" {
+			chosen.Newline = &f.Table.LineEnd
+		}
+		plan, err := i.Plan(f, dialect.Target{Settings: chosen})
+		check(t, err)
+		trial := &trial{Table: fmt.Sprint("damaged", n), text: text, columns: f.Table.Columns, want: predict(model(t, i, f), text), exact: name == "postgres"}
+		if f.BOM {
+			trial.text = "\uFEFF" + text
+		}
+		path := filepath.Join(dir, trial.Table+".txt")
+		check(t, os.WriteFile(path, []byte(trial.text), 0o644))
+		trial.Statements = plan.Instructions(path, nil)
+		trials = append(trials, trial)
+	}
+	return trials
+}
+
+func judge(t *testing.T, trials []*trial, loads []prediction) {
+	if len(loads) != len(trials) {
+		t.Fatalf("%d results for %d trials", len(loads), len(trials))
+	}
+	failed, rows := 0, 0
+	for n, trial := range trials {
+		got, want := loads[n], trial.want
+		if !trial.exact {
+			got.rows, want.rows = nullsAsEmpty(got.rows), nullsAsEmpty(want.rows)
+		}
+		if rows += len(got.rows); got.failed {
+			failed++
+		}
+		if got.failed != want.failed || !got.failed && !equal(got.rows, want.rows) {
+			for len(got.rows) > 0 && len(want.rows) > 0 && equal(got.rows[:1], want.rows[:1]) {
+				got.rows, want.rows = got.rows[1:], want.rows[1:]
+			}
+			t.Errorf("%s%.600q\n  loaded %q, failed: %t\n    want %q, failed: %t (%v)", trial.Statements, trial.text,
+				got.rows[:min(1, len(got.rows))], got.failed, want.rows[:min(1, len(want.rows))], want.failed, want.problem)
+		}
+	}
+	t.Logf("%d files: %d failed to load, and the rest gave %d rows", len(trials), failed, rows)
+}
+
+func TestRealDatabases(t *testing.T) {
+	for name, start := range map[string]func(*testing.T) database{"postgres": startPostgres, "mysql": startMariaDB, "sqlite": startSQLite} {
+		t.Run(name, func(t *testing.T) {
+			db := start(t)
+			t.Run("damaged", func(t *testing.T) {
+				trials := damagedTrials(t, name, 1000, 5)
+				judge(t, trials, db.load(t, trials))
+			})
+		})
+	}
+}
+
+func TestRealSpark(t *testing.T) {
+	damaged := damagedTrials(t, "spark", 30, 600)
+	work, err := json.Marshal(struct{ Trials []*trial }{damaged})
+	check(t, err)
+	driver, err := filepath.Abs("testdata/spark_driver.py")
+	check(t, err)
+	cmd := exec.Command(cmp.Or(os.Getenv("PYSPARK_PYTHON"), "python3"), driver)
+	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
+	var tables [][][]*string
+	check(t, json.NewDecoder(strings.NewReader(run(t, cmd, string(work)))).Decode(&tables))
+	loads := make([]prediction, len(tables))
+	for n, rows := range tables {
+		for _, row := range rows {
+			var values []string
+			for _, value := range row {
+				values = append(values, *cmp.Or(value, new(null)))
+			}
+			loads[n].rows = append(loads[n].rows, values)
+		}
+	}
+	judge(t, damaged, loads)
+}
