@@ -66,7 +66,7 @@ func (c *cursor) add(v *value, end int) {
 	switch {
 	case v.from > v.start:
 		c.batch.Resize(len(c.batch.Fields()) + 1)[len(c.batch.Fields())-1] = c.batch.Keep(v.origin, append(v.built, c.text[v.from:end]...), v.flags)
-	case (v.flags == 0 || c.style == univocity) && c.null != nil && string(c.text[v.start:end]) == *c.null:
+	case c.isNull(c.text[v.start:end], v.flags):
 		c.batch.Add(v.origin, end, end, record.Null)
 	default:
 		c.batch.Add(v.origin, v.start, end, v.flags)
@@ -98,7 +98,7 @@ func (c *cursor) unescape(v *value, at int) (next int) {
 func (c *cursor) addUnescaped(v *value, end int) {
 	if c.style == backslashed && v.from > v.start {
 		undone := append(v.built, c.text[v.from:end]...)[len(c.batch.Spare()):]
-		if string(c.text[v.start:end]) == `\N` || v.flags == 0 && c.null != nil && string(undone) == *c.null {
+		if string(c.text[v.start:end]) == `\N` || c.isNull(undone, v.flags) {
 			c.batch.Add(v.origin, end, end, record.Null)
 			return
 		}
@@ -120,7 +120,7 @@ func (c *cursor) qualified(col *column) {
 		case c.ends(col, after):
 			c.addUnescaped(&v, at)
 			return
-		case c.style == undoubled || c.style == doubled:
+		case c.style.strict():
 			c.report(Failed, ErrInnerQuote, c.index)
 			c.giveUp(&v, after)
 			return
@@ -129,7 +129,7 @@ func (c *cursor) qualified(col *column) {
 		}
 	}
 	c.ends(col, len(c.text))
-	if c.style == undoubled || c.style == doubled {
+	if c.style.strict() {
 		c.report(Failed, ErrUnclosedQuote, c.index)
 	}
 	c.report(Loaded, ErrUnclosedQuote, c.index)

@@ -28,6 +28,7 @@ type Model struct {
 	// altersValues says that values need a second look once their row is read.
 	altersValues bool
 	proof        proof
+	skimmer      skimmer
 }
 
 func newModel(r rules, f File) *Model {
@@ -55,7 +56,7 @@ func newModel(r rules, f File) *Model {
 	default:
 		m.quotedStops = newByteSet(r.quote)
 	}
-	m.proof = m.newProof()
+	m.proof, m.skimmer = m.newProof(), m.newSkimmer()
 	return m
 }
 
@@ -169,6 +170,9 @@ func (c *cursor) report(outcome Outcome, problem error, column int) {
 // fields reads up to the end of the row, and leaves index at its last field.
 func (c *cursor) fields(afterBOM bool) {
 	for ; ; c.index++ {
+		if c.skimmer.usable && c.index < c.count && !afterBOM && c.skim() {
+			return
+		}
 		col := c.column(c.index)
 		if c.index >= c.count && c.style == backslashed {
 			col = &c.wholeLine

@@ -64,14 +64,13 @@ func (i *Importer) Plan(input File, chosen dialect.Target) (*Plan, error) {
 // takes checks that the model reads the dialect that its file is written in.
 func (m *Model) takes(t dialect.Target) error {
 	d := &m.file.Table.Dialect
-	backslash := m.style == backslashed || m.style == univocity
-	doubles := m.style != undoubled && m.style != univocity
+	backslash := m.style.backslashes()
 	switch {
 	case m.recodes():
 		return fmt.Errorf("it reads %s, not %s", m.encoding, m.file.Encoding)
 	case m.quote != d.Quote:
 		return fmt.Errorf("its qualifier is %s, not %s", dialect.Show(m.quote), dialect.Show(d.Quote))
-	case backslash && d.EscapeChar() != `\`, !backslash && d.EscapeChar() != "", d.Doubles() && !doubles:
+	case backslash && d.EscapeChar() != `\`, !backslash && d.EscapeChar() != "", d.Doubles() && !m.style.doubles():
 		return fmt.Errorf("it does not read the escape %s", d.Escape)
 	case backslash && t.Quoting != dialect.All:
 		return errors.New("it needs every value qualified")

@@ -26,13 +26,13 @@ func (m *Model) newProof() proof {
 		sameQuote = sameQuote && col.qualified
 	}
 	hazards := []string{d.EscapeChar(), d.QuoteToken, d.Null, m.endMarker}
-	switch doubles := m.style != undoubled && m.style != univocity; {
+	switch {
 	case !sameQuote:
 		hazards = append(hazards, d.Quote, m.quote)
-	case !doubles && d.Doubles():
+	case !m.style.doubles() && d.Doubles():
 		hazards = append(hazards, d.Quote+d.Quote)
 	}
-	if m.style == backslashed || m.style == univocity {
+	if m.style.backslashes() {
 		hazards = append(hazards, `\`)
 	}
 	if m.null != nil {

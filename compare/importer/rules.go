@@ -1,6 +1,9 @@
 package importer
 
-import "github.com/flatiron/flatiron/parse/charset"
+import (
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/record"
+)
 
 // rules say how an importer reads, once it is set up for a file.
 type rules struct {
@@ -9,7 +12,7 @@ type rules struct {
 	newline string
 	loneCR  bool
 	style   style
-	// null lists the bare word, if any, that loads as NULL.
+	// null is the bare word, if any, that loads as NULL.
 	null *string
 
 	// blind importers notice a line end only in the last column.
@@ -36,6 +39,11 @@ type rules struct {
 	tail     int
 }
 
+// isNull looks at a qualified value only for Spark, which has forgotten the qualifiers by then.
+func (r *rules) isNull(value []byte, flags record.Flags) bool {
+	return r.null != nil && string(value) == *r.null && (flags == 0 || r.style == univocity)
+}
+
 // A style is a way to read qualifiers.
 type style uint8
 
@@ -55,6 +63,10 @@ const (
 	// univocity is the parser of that name, as Spark sets it up.
 	univocity
 )
+
+func (s style) strict() bool      { return s == undoubled || s == doubled }
+func (s style) doubles() bool     { return s != undoubled && s != univocity }
+func (s style) backslashes() bool { return s == backslashed || s == univocity }
 
 // surplus is what happens to a row with too many fields.
 type surplus uint8
