@@ -1,15 +1,23 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/flatiron/flatiron/cmd/internal/batch"
 	"github.com/flatiron/flatiron/compare/importer"
+	"github.com/flatiron/flatiron/normalize"
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 func managerFlag() cli.Flag {
@@ -19,9 +27,11 @@ func managerFlag() cli.Flag {
 // importerNamed resolves the value of a flag to an importer or an SSIS package.
 func importerNamed(c *cli.Context, flag string) (*importer.Importer, error) {
 	name := c.String(flag)
-	if found, ok := importer.Lookup(name); ok && c.IsSet("manager") {
-		return nil, fmt.Errorf("--manager needs an SSIS package, but --%s names %s", flag, found.Name())
-	} else if ok {
+	found, known := importer.Lookup(name)
+	switch {
+	case c.IsSet("manager") && (known || name == "" || strings.EqualFold(name, "csv")):
+		return nil, fmt.Errorf("--manager needs an SSIS package after --%s", flag)
+	case known:
 		return found, nil
 	}
 	file, err := os.Open(name)
@@ -32,9 +42,80 @@ func importerNamed(c *cli.Context, flag string) (*importer.Importer, error) {
 		return nil, inFile{name, err}
 	}
 	defer file.Close()
-	found, err := importer.LoadPackage(file, c.String("manager"))
-	if err != nil {
+	if found, err = importer.LoadPackage(file, c.String("manager")); err != nil {
 		return nil, inFile{name, err}
 	}
 	return found, nil
+}
+
+// A tableWriter writes the table that r reads to the job's output.
+type tableWriter func(ctx context.Context, job *batch.Job, r *parse.Reader) error
+
+// writerFor writes the chosen target or, if --to names an importer, what is safe for that.
+func writerFor(c *cli.Context, chosen dialect.Target) (tableWriter, error) {
+	if (!c.IsSet("to") || strings.EqualFold(c.String("to"), "csv")) && !c.IsSet("manager") {
+		return func(ctx context.Context, job *batch.Job, r *parse.Reader) error {
+			return normalize.Write(ctx, job.Out, r, chosen)
+		}, nil
+	}
+	consumer, err := importerNamed(c, "to")
+	return func(ctx context.Context, job *batch.Job, r *parse.Reader) error {
+		plan, err := consumer.Plan(importer.FileOf(r), chosen)
+		if err != nil {
+			return blameColumns(err)
+		}
+		if err := normalize.Write(ctx, job.Out, r, plan.Target); err != nil || c.Bool("quiet") {
+			return err
+		}
+		_, err = io.WriteString(job.Notes, plan.Instructions(loadPath(c.String("output")), r.Names()))
+		return err
+	}, err
+}
+
+// blameColumns tells a table that doesn't fit a package from a bad call.
+func blameColumns(err error) error {
+	if errors.Is(err, record.ErrFieldCount) {
+		return refusal{err}
+	}
+	return err
+}
+
+// loadPath is absolute, because a server has its own working directory.
+func loadPath(output string) string {
+	if output == "" || output == "-" {
+		return "FILE"
+	}
+	absolute, _ := filepath.Abs(output)
+	return cmp.Or(absolute, output)
+}
+
+// parseAs writes the XML of what an importer would load.
+func parseAs(c *cli.Context, shape parse.XMLOptions) error {
+	consumer, err := importerNamed(c, "as")
+	if err != nil {
+		return err
+	}
+	for _, name := range []string{"repair", "pad", "rejects", "report", "skip-empty"} {
+		if c.IsSet(name) {
+			return fmt.Errorf("--as shows what the importer itself loads, so --%s would do nothing", name)
+		}
+	}
+	// A damaged header is repaired, to name the elements.
+	options, err := repairingOptions(c, true)
+	if err != nil {
+		return err
+	}
+	check := c.Bool("check")
+	return runBatch(c, batch.Options{Extension: ".xml", NoOutput: check}, func(ctx context.Context, job *batch.Job) error {
+		r, err := consumer.NewReader(ctx, job.In, options)
+		switch {
+		case errors.Is(err, importer.ErrUnloadable):
+			return refusal{err}
+		case err != nil:
+			return err
+		case check:
+			return parse.Check(ctx, r)
+		}
+		return parse.WriteXML(ctx, job.Out, r, r.Names(), shape)
+	})
 }

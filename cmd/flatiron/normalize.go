@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/flatiron/flatiron/cmd/internal/batch"
-	"github.com/flatiron/flatiron/normalize"
 	"github.com/flatiron/flatiron/parse"
 )
 
@@ -26,7 +25,7 @@ flatiron normalize drop --to csv --out-dir ready --rejects bad.txt`,
 		Description: `A sound file with no writing flags is copied byte for byte. Each repair is
 reported. A record with no one clear reading, or a value that the output
 cannot hold, is refused.`,
-		Flags: slices.Concat(writingFlags(), readingFlags(), []cli.Flag{strictFlag()}, repairFlags(), []cli.Flag{
+		Flags: slices.Concat(writingFlags(), []cli.Flag{managerFlag()}, readingFlags(), []cli.Flag{strictFlag()}, repairFlags(), []cli.Flag{
 			&cli.BoolFlag{Category: repairCategory, Name: "raw", Usage: "write the lines as --find and --replace leave them, without reading a table"},
 		}, rejectFlags(), batchFlags(), inPlaceFlags()),
 		Action: runNormalize,
@@ -47,12 +46,16 @@ func runNormalize(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+	write, err := writerFor(c, target)
+	if err != nil {
+		return err
+	}
 	input, err := newReading(c, options)
 	if err != nil {
 		return err
 	}
 	return runBatch(c, batch.Options{}, func(ctx context.Context, job *batch.Job) error {
-		return input.run(ctx, job, func(r *parse.Reader) error { return normalize.Write(ctx, job.Out, r, target) })
+		return input.run(ctx, job, func(r *parse.Reader) error { return write(ctx, job, r) })
 	})
 }
 

@@ -29,6 +29,8 @@ XML cannot hold, stops the run and leaves the root unclosed.`,
 		Flags: slices.Concat(xmlFlags(), []cli.Flag{
 			&cli.BoolFlag{Category: xmlCategory, Name: "compact", Usage: "leave out the indentation"},
 			&cli.BoolFlag{Category: xmlCategory, Name: "check", Usage: "only check the files, and write no XML"},
+			&cli.StringFlag{Category: xmlCategory, Name: "as", Usage: "show what the importer or SSIS package `NAME` would load, damage and all"},
+			managerFlag(),
 		}, readingFlags(), []cli.Flag{
 			&cli.BoolFlag{Category: repairCategory, Name: "repair", Usage: "repair damaged records, as normalize does"},
 		}, repairFlags(), rejectFlags(), batchFlags()),
@@ -65,6 +67,9 @@ func runParse(c *cli.Context) error {
 	check := c.Bool("check")
 	if check && (c.IsSet("output") || c.IsSet("out-dir")) {
 		return errors.New("--check writes no XML, so it takes no -o or --out-dir")
+	}
+	if c.IsSet("as") || c.IsSet("manager") {
+		return parseAs(c, shape)
 	}
 	return runBatch(c, batch.Options{Extension: ".xml", NoOutput: check}, func(ctx context.Context, job *batch.Job) error {
 		return input.run(ctx, job, func(r *parse.Reader) error {

@@ -168,7 +168,7 @@ func spark() *Importer {
 		safe: func(File) dialect.Target {
 			// Qualifiers keep a row of blanks from being skipped.
 			t := target(dialect.Dialect{Delimiter: ",", Quote: `"`, Escape: dialect.Escape{Char: `\`}})
-			t.Quoting, t.Forbidden = dialect.All, "\r\n"
+			t.Quoting, t.Forbidden = dialect.All, "\r\n"+sparkNull
 			return t
 		},
 		loads: sparkStatement,

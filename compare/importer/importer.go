@@ -99,7 +99,7 @@ func (i *Importer) Name() string { return i.name }
 var ErrUnloadable = errors.New("cannot load such a file")
 
 func (i *Importer) unloadable(format string, args ...any) error {
-	return fmt.Errorf("%s %w: %s", i.name, ErrUnloadable, fmt.Sprintf(format, args...))
+	return fmt.Errorf("%s %w: %w", i.name, ErrUnloadable, fmt.Errorf(format, args...))
 }
 
 // Model returns the importer as it would be set up for f.

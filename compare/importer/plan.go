@@ -41,13 +41,14 @@ func (i *Importer) Plan(input File, chosen dialect.Target) (*Plan, error) {
 	if t.BOM != nil {
 		t.BOM = new(wide(encoding))
 	}
+	t.BOM = cmp.Or(chosen.BOM, t.BOM)
 	p := &Plan{Target: t, importer: i, File: File{
 		Table:  scan.Table{Dialect: t.Apply(dialect.Dialect{}), Columns: input.Table.Columns, LineEnd: d.Newline},
 		Header: input.Header && !t.OmitHeader, Encoding: encoding,
 	}}
 	if i.manager != nil {
 		if err := i.manager.adapt(p, chosen.Newline != nil); err != nil {
-			return nil, i.unloadable("%v", err)
+			return nil, i.unloadable("%w", err)
 		}
 	}
 	m, err := i.Model(p.File)
@@ -55,7 +56,7 @@ func (i *Importer) Plan(input File, chosen dialect.Target) (*Plan, error) {
 		return nil, err
 	}
 	if err := m.takes(p.Target); err != nil {
-		return nil, i.unloadable("%v", err)
+		return nil, i.unloadable("%w", err)
 	}
 	p.Target.Admit = m.admission()
 	return p, nil
@@ -68,6 +69,8 @@ func (m *Model) takes(t dialect.Target) error {
 	switch {
 	case m.recodes():
 		return fmt.Errorf("it reads %s, not %s", m.encoding, m.file.Encoding)
+	case m.keepsBOM && *t.BOM:
+		return errors.New("it takes a byte order mark for data")
 	case m.quote != d.Quote:
 		return fmt.Errorf("its qualifier is %s, not %s", dialect.Show(m.quote), dialect.Show(d.Quote))
 	case backslash && d.EscapeChar() != `\`, !backslash && d.EscapeChar() != "", d.Doubles() && !m.style.doubles():
@@ -87,9 +90,9 @@ func (m *Model) takes(t dialect.Target) error {
 // admission returns a check for the values that a dialect can hold but the importer would change.
 func (m *Model) admission() func(dialect.Cell) error {
 	switch {
-	case m.style == univocity:
+	case m.style == univocity && (m.count == 1 || *m.null != ""):
 		return m.admitToSpark
-	case m.bounded():
+	case m.declared != nil:
 		return m.admitToPackage
 	}
 	return nil
@@ -102,7 +105,7 @@ func (m *Model) admitToSpark(cell dialect.Cell) error {
 	switch {
 	case cell.Null && cell.Columns == 1 && *m.null == "":
 		return errors.New("a NULL in a table of one column is a blank line, which Spark skips; name a word for it with --to-null")
-	case !cell.Null && string(cell.Value) == cmp.Or(*m.null, sparkNull):
+	case !cell.Null && *m.null != "" && string(cell.Value) == *m.null:
 		return errors.New("this value is Spark's NULL word; name another with --to-null")
 	}
 	return nil

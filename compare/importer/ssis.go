@@ -10,6 +10,7 @@ import (
 
 	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 // A manager is an SSIS flat-file connection manager.
@@ -138,7 +139,7 @@ func (m *manager) adapt(p *Plan, newlineChosen bool) error {
 	d := p.File.Table.Dialect
 	switch count := cmp.Or(len(d.Widths), len(m.columns)); {
 	case p.File.Table.Columns != count && p.File.Table.Columns != 0:
-		return fmt.Errorf("it has %d columns, but the table has %d", count, p.File.Table.Columns)
+		return fmt.Errorf("%w: it has %d columns, but the table has %d", record.ErrFieldCount, count, p.File.Table.Columns)
 	case slices.ContainsFunc(m.columns[:len(m.columns)-1], func(col column) bool { return col.delimiter != m.delimiter }):
 		return errors.New("its columns have different delimiters, which can be audited but not written")
 	case d.Positional() && d.Newline != m.dialect().Newline:
@@ -174,9 +175,6 @@ func (m *manager) row(d *dialect.Dialect, names []string) string {
 	}
 	return strings.Join(cells, d.Delimiter) + d.Newline
 }
-
-// bounded reports whether the columns have rules of their own.
-func (m *Model) bounded() bool { return m.declared != nil }
 
 func (m *Model) admitToPackage(cell dialect.Cell) error {
 	col := m.column(cell.Column)
