@@ -185,13 +185,12 @@ func (c column) brokenBy(name []byte) bool {
 	if len(c.values) < long {
 		return false
 	}
-	var distinct [][]byte
-	sameLength := len(name) != len(c.values[0])
-	for _, value := range c.values {
-		sameLength = sameLength && len(value) == len(c.values[0])
-		if len(distinct) <= few && !slices.ContainsFunc(distinct, func(v []byte) bool { return bytes.Equal(v, value) }) {
-			distinct = append(distinct, value)
-		}
-	}
-	return sameLength || len(distinct) <= few
+	sameLength := !slices.ContainsFunc(c.values, func(v []byte) bool { return len(v) != len(c.values[0]) })
+	return sameLength && len(name) != len(c.values[0]) || distinct(c.values) <= few
+}
+
+func distinct(values [][]byte) int {
+	values = slices.Clone(values)
+	slices.SortFunc(values, bytes.Compare)
+	return len(slices.CompactFunc(values, bytes.Equal))
 }

@@ -138,7 +138,7 @@ func (s *sniffer) linesAbove(t *trial) []Omitted {
 		end, next := s.base.CutLine(s.text[at:])
 		why := "a title"
 		switch line := s.text[at : at+end]; {
-		case dialect.HasToken(line, s.given.Comment):
+		case dialect.HasToken(line, s.given.Comment), dialect.HasToken(line, "#"):
 			why = "a comment"
 		case end == 0 && blanksAreRecords:
 			return lines

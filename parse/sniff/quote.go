@@ -3,10 +3,10 @@ package sniff
 import (
 	"bytes"
 	"slices"
-	"strings"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // RivalQuotes returns the long qualifiers that are detected without a flag,
@@ -23,7 +23,7 @@ func (s *sniffer) try(delimiter string) *trial {
 	if s.given.Quote == nil && d.Validate() != nil {
 		d.Quote = "" // a given setting holds the double quote
 	}
-	t := s.read(d, head)
+	t := s.readEscaped(d, head)
 	if len(t.rows) == 0 {
 		return t
 	}
@@ -36,7 +36,10 @@ func (s *sniffer) rivalsOf(d dialect.Dialect, end int) (rivals []dialect.Dialect
 		return nil
 	}
 	for _, d.Quote = range slices.Concat(RivalQuotes(), shortQuotes()) {
-		if opensField(s.text[s.start:end], d) && d.Validate() == nil && (!d.LongQuote() || d.Escape.Char == "") {
+		if !opensField(s.text[s.start:end], d) || d.Validate() != nil || d.LongQuote() && d.Escape.Char != "" {
+			continue
+		}
+		if d.Quote != "~" || !s.holds("|~|") { // there the tilde is part of a longer token
 			rivals = append(rivals, d)
 		}
 	}
@@ -63,7 +66,7 @@ func opensField(text []byte, d dialect.Dialect) bool {
 
 func (s *sniffer) challenge(best *trial, rivals []dialect.Dialect, reach extent) *trial {
 	for _, d := range rivals {
-		if rival := s.read(d, reach); rival.outquotes(best) {
+		if rival := s.readEscaped(d, reach); rival.outquotes(best) {
 			best = rival
 		}
 	}
@@ -106,17 +109,48 @@ func (t *trial) valuesInQualifiedColumns() (total int) {
 	return total
 }
 
-// confirmQuote holds the head's qualifier against the whole sample, unless the head proved it.
-func (s *sniffer) confirmQuote(t *trial) *trial {
-	if !t.exhausted && (t.qualified == 0 || slices.Contains(shortQuotes(), t.dialect.Quote)) && s.given.Quote == nil {
-		d := t.dialect
-		if d.Quote != "" {
-			d.Quote = s.base.Quote
-		}
-		if rivals := s.rivalsOf(d, len(s.text)); len(rivals) > 0 || opensField(s.text[s.start:], d) {
-			t = s.challenge(s.read(d, whole), rivals, whole)
-		}
+// confirm holds the head's qualifier and escape against the whole sample,
+// where that could change or prove them.
+func (s *sniffer) confirm(t *trial) *trial {
+	if t.exhausted {
+		return t
 	}
+	d := t.dialect
+	d.Escape = s.base.Escape
+	if s.given.Quote == nil && d.Quote != "" && (t.qualified == 0 || slices.Contains(shortQuotes(), d.Quote)) {
+		d.Quote = s.base.Quote
+		if rivals := s.rivalsOf(d, len(s.text)); len(rivals) > 0 || opensField(s.text[s.start:], d) {
+			return s.challenge(s.readEscaped(d, whole), rivals, whole)
+		}
+	} else if s.mayBeEscaped(d) {
+		return s.readEscaped(d, whole)
+	}
+	return t
+}
+
+// sparedRepairs returns the trial with the double quote if that is sound, while
+// d, which has t's rival qualifier, would need blanks dropped. Otherwise it returns nil.
+func (s *sniffer) sparedRepairs(t *trial, d dialect.Dialect) *trial {
+	if d.Quote == s.base.Quote || d.Quote == "" {
+		return nil
+	}
+	walker, b := scan.NewWalker(d), &record.Batch{Raw: s.text}
+	isRefused := func(r row) bool {
+		b.Resize(0)
+		_, fault := walker.Record(b, int(r.Start), true)
+		return fault != nil
+	}
+	if !slices.ContainsFunc(t.table(), isRefused) {
+		return nil
+	}
+	d.Delimiter, d.Quote, d.Escape = t.dialect.Delimiter, s.base.Quote, s.base.Escape
+	if plain := s.read(d, whole); plain.misfits() == 0 {
+		return plain
+	}
+	return nil
+}
+
+func (s *sniffer) explainQuote(t *trial) {
 	switch {
 	case t.qualified > 0:
 		s.note(Quote, Shown, "it encloses "+counted(t.qualified, "field"))
@@ -125,66 +159,4 @@ func (s *sniffer) confirmQuote(t *trial) *trial {
 	default:
 		s.note(Quote, Assumed, "no field of the sample is qualified")
 	}
-	return t
-}
-
-// findEscape keeps doubling unless a backslash mends records that doubling breaks.
-func (s *sniffer) findEscape(t *trial) dialect.Dialect {
-	d := t.dialect
-	if s.given.Escape != nil {
-		return d
-	}
-	if d.LongQuote() {
-		s.note(Escape, Shown, "a qualifier of several characters has no escape")
-		return d
-	}
-	s.note(Escape, Assumed, "no qualifier is escaped in the sample")
-	if d.Quote != "" && s.holds(`\`+d.Quote) {
-		return s.weighBackslash(d)
-	}
-	if t.anyField(func(f record.Field) bool { return f.Flags&record.Escaped != 0 }) && s.holds(d.Quote+d.Quote) {
-		s.note(Escape, Shown, "qualifiers are doubled inside values")
-	}
-	return d
-}
-
-func (s *sniffer) weighBackslash(d dialect.Dialect) dialect.Dialect {
-	best := s.read(d, whole)
-	if best.misfits() == 0 {
-		s.note(Escape, Assumed, "a backslash precedes a qualifier, but every record is sound with doubling")
-		return d
-	}
-	s.note(Escape, Assumed, "a backslash precedes a qualifier, but it is no consistent escape")
-	broken := best.misfits()
-	for _, d.Escape = range []dialect.Escape{{Char: `\`}, {Char: `\`, Doubled: true}} {
-		if d.Validate() != nil {
-			continue
-		}
-		if t := s.read(d, whole); t.misfits() < best.misfits() && !t.wouldHalveBackslashes() {
-			best = t
-			s.note(Escape, Shown, "it mends "+counted(broken-t.misfits(), "record")+" that doubling alone breaks")
-			s.note(Quote, Shown, "it encloses "+counted(t.qualified, "field"))
-		}
-	}
-	return best.dialect
-}
-
-// wouldHalveBackslashes reports whether qualified fields hold both \\ and a lone
-// backslash. Their writer then escapes no backslash, and \\server must keep both.
-func (t *trial) wouldHalveBackslashes() bool {
-	paired, lone := false, false
-	escapable := t.dialect.Quote + t.dialect.Delimiter + "\"'/\r\n0bfnrtuZ"
-	for _, r := range t.table() {
-		if r.qualified == 0 {
-			continue
-		}
-		for rest, found := t.batch.Raw[r.Start:r.End], true; found; {
-			if _, rest, found = bytes.Cut(rest, []byte(`\`)); len(rest) > 0 {
-				paired = paired || rest[0] == '\\'
-				lone = lone || rest[0] != '\\' && strings.IndexByte(escapable, rest[0]) < 0
-				rest = rest[1:]
-			}
-		}
-	}
-	return paired && lone
 }

@@ -7,6 +7,7 @@ package sniff
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 
 	"github.com/flatiron/flatiron/parse/dialect"
@@ -14,10 +15,6 @@ import (
 
 // SampleSize is how much text [Detect] should be shown at first.
 const SampleSize = 64 << 10
-
-// patience is the size from which a sample is judged on one whole line, and a
-// qualifier that is still open is taken for damage.
-const patience = 1 << 20
 
 // ErrNeedMore says that the sample holds too few whole records past the skipped
 // lines. Call [Detect] again with a longer one.
@@ -33,6 +30,9 @@ type Given struct {
 	Skip *int
 	// Comment begins a line that is no part of the table.
 	Comment string
+	// MaxRecord is the size of the longest record. In a longer sample, a qualifier
+	// that is still open is damage and no reason to ask for more. Zero means 1 MiB.
+	MaxRecord int
 }
 
 // A Result describes the table in a sample.
@@ -68,7 +68,7 @@ func Detect(sample []byte, complete bool, given Given) (Result, error) {
 	s := &sniffer{given: given, text: sample, complete: complete}
 	s.findNewline()
 	s.passOpeningLines()
-	hungry := !complete && len(sample) < patience
+	hungry := !complete && len(sample) <= cmp.Or(given.MaxRecord, 1<<20)
 	if _, next := s.base.CutLine(s.text[s.start:]); !complete && (next == 0 || hungry && s.start+next == len(s.text)) {
 		return Result{}, ErrNeedMore
 	}
@@ -115,7 +115,14 @@ func (s *sniffer) findDialect() (*trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := s.findPadding(best, s.findEscape(s.confirmQuote(best)))
+	confirmed := s.confirm(best)
+	d := s.findPadding(confirmed)
+	if plain := s.sparedRepairs(confirmed, d); plain != nil {
+		best, confirmed, d = plain, plain, plain.dialect
+	}
+	s.explainQuote(confirmed)
+	s.explainEscape(confirmed)
+	// The layout comes from the head, since the sample may end inside a long value.
 	if d.Delimiter != best.dialect.Delimiter || d.Quote != best.dialect.Quote || d.Escape != best.dialect.Escape {
 		best = s.read(d, head)
 	}

@@ -40,17 +40,17 @@ type row struct {
 }
 
 // An extent is how much of the sample a trial reads.
-type extent bool
+type extent int
 
 const (
-	// head is enough to tell the delimiter and the layout.
-	head extent = false
+	// head is enough to tell the delimiter and the layout. It also ends after headRows records.
+	head extent = 16 << 10
 	// whole is for what may show only once: a qualifier or an escape.
-	whole extent = true
+	whole extent = SampleSize
 )
 
-// The head ends after headRows records, or sooner after headBytes if it has fewestRows.
-const headRows, headBytes, fewestRows = 128, 16 << 10, 8
+// A trial goes beyond its extent until it has fewestRows.
+const headRows, fewestRows = 128, 8
 
 // read tries a dialect. Blanks beside a qualifier are forgiven, as repairs forgive them.
 func (s *sniffer) read(d dialect.Dialect, reach extent) *trial {
@@ -62,7 +62,7 @@ func (s *sniffer) read(d dialect.Dialect, reach extent) *trial {
 		if fault == nil {
 			return row{Row: found}
 		}
-		s.leftOpen = s.leftOpen || reach == head && errors.Is(fault.Err, record.ErrUnclosedQuote)
+		s.leftOpen = s.leftOpen || reach == head && d.Quote == s.base.Quote && errors.Is(fault.Err, record.ErrUnclosedQuote)
 		return t.salvage(walker, at)
 	})
 }
@@ -85,7 +85,7 @@ func (s *sniffer) gather(d dialect.Dialect, reach extent, readRecord func(t *tri
 	t.batch.Reset(s.text, 0)
 	at, tabular := s.start, 0
 	for at < len(s.text) {
-		if reach == head && (tabular >= headRows || len(t.rows) >= fewestRows && at-s.start > headBytes) {
+		if reach == head && tabular >= headRows || len(t.rows) >= fewestRows && at-s.start > int(reach) {
 			break
 		}
 		if rest := s.text[at:]; d.LineEnd(rest) > 0 || dialect.HasToken(rest, s.given.Comment) {

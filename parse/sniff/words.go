@@ -2,13 +2,14 @@ package sniff
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 )
 
 // usualNames are words that name columns far more often than they fill them.
-const usualNames = " account address age amount author balance birth brand category city code color colour column comment" +
+const usualNames = " account address age amount author balance birth brand category city code col color colour column comment" +
 	" comments company cost count country county created currency customer date day department desc description email" +
 	" employee end field first firstname full gender group id index item key label language last lastname level link" +
 	" location mail message mobile month name no note notes number of order owner phone postal postcode price product qty" +
@@ -68,7 +69,7 @@ func wordsOf(name string) (words []string) {
 }
 
 // isNumeric accepts a number, date or measure in any spelling: it begins with no
-// letter, and digits are not outnumbered by letters. It is looser than
+// letter, and has more digits than letters or only a short unit. It is looser than
 // record.ShapeOf, so that 1e-5 or 09-Mar-11 is never taken for a name.
 func isNumeric(value []byte) bool {
 	digits, letters := 0, 0
@@ -83,7 +84,17 @@ func isNumeric(value []byte) bool {
 			letters++
 		}
 	}
-	return digits > 0 && digits >= letters
+	return digits > letters || digits > 0 && letters <= len("kg")
+}
+
+// isPlainNumber accepts a number as programs print it: no plus sign, and no padding with zeros.
+func isPlainNumber(value []byte) bool {
+	digits := bytes.TrimPrefix(value, []byte("-"))
+	if len(digits) == 0 || !isDigit(digits[0]) || len(digits) > 1 && digits[0] == '0' && digits[1] != '.' {
+		return false
+	}
+	_, err := strconv.ParseFloat(string(digits), 64)
+	return err == nil
 }
 
 // isCoded accepts what a plain name seldom holds: a digit, or the marks of an address or path.
