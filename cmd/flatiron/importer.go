@@ -67,7 +67,7 @@ func writerFor(c *cli.Context, chosen dialect.Target) (tableWriter, error) {
 		if err := normalize.Write(ctx, job.Out, r, plan.Target); err != nil || c.Bool("quiet") {
 			return err
 		}
-		_, err = io.WriteString(job.Notes, plan.Instructions(loadPath(c.String("output")), r.Names()))
+		_, err = io.WriteString(job.Notes, plan.Instructions(loadPath(c.String("output"))))
 		return err
 	}, err
 }

@@ -48,7 +48,9 @@ type File struct {
 	// Skip counts the lines above the table.
 	Skip int
 	// Header says that the table's first row names the columns.
-	Header   bool
+	Header bool
+	// Names, if known, are the columns' names.
+	Names    []string
 	Encoding charset.Encoding
 	BOM      bool
 }

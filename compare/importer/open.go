@@ -20,7 +20,10 @@ import (
 // FileOf describes the file that r is reading. Late evidence can change its dialect.
 func FileOf(r *parse.Reader) File {
 	detected := r.Detected()
-	return File{Table: r.Table(), Skip: len(detected.Preamble), Header: detected.Header, Encoding: r.Encoding(), BOM: r.BOM()}
+	return File{
+		Table: r.Table(), Skip: len(detected.Preamble), Header: detected.Header,
+		Names: r.Names(), Encoding: r.Encoding(), BOM: r.BOM(),
+	}
 }
 
 // Open is [parse.Open] for a file that is meant for this importer. Where the

@@ -21,7 +21,7 @@ type output struct {
 	columns     []string
 }
 
-func newOutput(f File, path string, names []string) output {
+func newOutput(f File, path string) output {
 	stem, _, _ := strings.Cut(filepath.Base(path), ".")
 	table := strings.Map(func(r rune) rune {
 		if r < utf8.RuneSelf && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
@@ -31,17 +31,24 @@ func newOutput(f File, path string, names []string) output {
 	}, stem)
 	return output{
 		File: f, Dialect: f.Table.Dialect, path: record.Printable(path),
-		table: cmp.Or(strings.Trim(table, "_"), "data"), columns: columnNames(names, max(1, f.Table.Columns)),
+		table: cmp.Or(strings.Trim(table, "_"), "data"), columns: columnNames(f.Names, max(1, f.Table.Columns)),
 	}
 }
 
-// columnNames numbers the columns whose names are missing or repeated, or hold
-// what a database's shell acts on even between quotes.
+// portable is false for a name that some database refuses, or that holds what
+// its shell acts on even between quotes.
+func portable(name string) bool {
+	const longest = 63
+	return len(name) <= longest && record.Printable(name) == name && !strings.ContainsAny(name, `\$;`) &&
+		!strings.ContainsFunc(name, func(r rune) bool { return utf8.RuneLen(r) == utf8.UTFMax })
+}
+
+// columnNames numbers the columns whose names are missing, repeated or not portable.
 func columnNames(names []string, count int) []string {
 	columns, taken := make([]string, count), map[string]bool{"": true}
 	for i := range columns {
 		var name string
-		if i < len(names) && record.Printable(names[i]) == names[i] && !strings.ContainsAny(names[i], `\$;`) {
+		if i < len(names) && portable(names[i]) {
 			name = strings.TrimSpace(names[i])
 		}
 		for number := i + 1; taken[strings.ToLower(name)]; number += count {

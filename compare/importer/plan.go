@@ -1,9 +1,11 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/dialect"
@@ -44,7 +46,7 @@ func (i *Importer) Plan(input File, chosen dialect.Target) (*Plan, error) {
 	t.BOM = cmp.Or(chosen.BOM, t.BOM)
 	p := &Plan{Target: t, importer: i, File: File{
 		Table:  scan.Table{Dialect: t.Apply(dialect.Dialect{}), Columns: input.Table.Columns, LineEnd: d.Newline},
-		Header: input.Header && !t.OmitHeader, Encoding: encoding,
+		Header: input.Header && !t.OmitHeader, Names: input.Names, Encoding: encoding,
 	}}
 	if i.manager != nil {
 		if err := i.manager.adapt(p, chosen.Newline != nil); err != nil {
@@ -92,8 +94,17 @@ func (m *Model) admission() func(dialect.Cell) error {
 	switch {
 	case m.style == univocity && (m.count == 1 || *m.null != ""):
 		return m.admitToSpark
+	case m.style == backslashed && strings.ContainsAny(strings.Join(m.file.Names, ""), "\r\n"):
+		return admitToMySQL
 	case m.declared != nil:
 		return m.admitToPackage
+	}
+	return nil
+}
+
+func admitToMySQL(cell dialect.Cell) error {
+	if cell.Header && bytes.ContainsAny(cell.Value, "\r\n") {
+		return errors.New("MySQL would skip only the header's first line; replace its line breaks with --line-breaks space")
 	}
 	return nil
 }
@@ -112,8 +123,7 @@ func (m *Model) admitToSpark(cell dialect.Cell) error {
 }
 
 // Instructions returns the settings or the statements that load the written
-// file from path. Names, if known, are those of its columns. The text holds no
-// control characters but line breaks.
-func (p *Plan) Instructions(path string, names []string) string {
-	return p.importer.loads(newOutput(p.File, path, names))
+// file from path. The text holds no control characters but line breaks.
+func (p *Plan) Instructions(path string) string {
+	return p.importer.loads(newOutput(p.File, path))
 }

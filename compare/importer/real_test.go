@@ -49,7 +49,25 @@ func damagedTrials(t *testing.T, name string, files, rows int) (trials []*trial)
 		}
 		path := filepath.Join(dir, trial.Table+".txt")
 		check(t, os.WriteFile(path, []byte(trial.text), 0o644))
-		trial.Statements = plan.Instructions(path, nil)
+		// The model assumes Spark's default NULL word.
+		trial.Statements = strings.Replace(plan.Instructions(path), `nullValue="\x00", `, "", 1)
+		trials = append(trials, trial)
+	}
+	return trials
+}
+
+// safeTrials expects the random tables that were written for the importer.
+func safeTrials(t *testing.T, name string, files int) (trials []*trial) {
+	dir, random, i := workDir(t), rand.New(rand.NewPCG(*seed, 1)), lookup(t, name)
+	for len(trials) < files**scale {
+		w, refused := writeRandom(t, i, random, pick(random, 1, 2, 3, 5))
+		if refused {
+			continue
+		}
+		trial := &trial{Table: fmt.Sprint("safe", len(trials)), text: string(w.file), columns: w.plan.File.Table.Columns, want: prediction{rows: w.rows}, exact: name != "sqlite"}
+		path := filepath.Join(dir, trial.Table+`.o'b "é" [1] $x;.txt`)
+		check(t, os.WriteFile(path, w.file, 0o644))
+		trial.Statements = w.plan.Instructions(path)
 		trials = append(trials, trial)
 	}
 	return trials
@@ -83,6 +101,10 @@ func TestRealDatabases(t *testing.T) {
 	for name, start := range map[string]func(*testing.T) database{"postgres": startPostgres, "mysql": startMariaDB, "sqlite": startSQLite} {
 		t.Run(name, func(t *testing.T) {
 			db := start(t)
+			t.Run("safe", func(t *testing.T) {
+				trials := safeTrials(t, name, 500)
+				judge(t, trials, db.load(t, trials))
+			})
 			t.Run("damaged", func(t *testing.T) {
 				trials := damagedTrials(t, name, 1000, 5)
 				judge(t, trials, db.load(t, trials))
@@ -92,8 +114,8 @@ func TestRealDatabases(t *testing.T) {
 }
 
 func TestRealSpark(t *testing.T) {
-	damaged := damagedTrials(t, "spark", 30, 600)
-	work, err := json.Marshal(struct{ Trials []*trial }{damaged})
+	trials := append(damagedTrials(t, "spark", 30, 600), safeTrials(t, "spark", 60)...)
+	work, err := json.Marshal(struct{ Trials []*trial }{trials})
 	check(t, err)
 	driver, err := filepath.Abs("testdata/spark_driver.py")
 	check(t, err)
@@ -111,5 +133,5 @@ func TestRealSpark(t *testing.T) {
 			loads[n].rows = append(loads[n].rows, values)
 		}
 	}
-	judge(t, damaged, loads)
+	judge(t, trials, loads)
 }

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -121,7 +122,7 @@ func hiveStatement(o output) string {
 
 func sparkStatement(o output) string {
 	// Go's quoting is also Python's, and the path is a pattern.
-	path := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(o.path)
+	path := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "]", `\]`, "{", `\{`, "}", `\}`).Replace(filepath.ToSlash(o.path))
 	return fmt.Sprintf("spark.read.csv(%q,\n  schema=%q,\n  header=%s, sep=%q, quote=%q, escape=\"\\\\\", nullValue=%q, encoding=%q)\n",
 		path, o.columnList("`", "string"), map[bool]string{true: "True", false: "False"}[o.Header],
 		strings.ReplaceAll(o.Delimiter, `\`, `\\`), o.Quote, cmp.Or(o.Null, sparkNull), o.Encoding)

@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"unicode/utf8"
+
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -58,8 +60,9 @@ func (c *cursor) closeOrRunOut(col *column, v *value, quote int) {
 	}
 	c.runOut(col, at)
 	c.report(Loaded, ErrInnerQuote, c.index)
-	// At the end of a line the parser repeats the last character that it looked at, if that is the qualifier.
-	if at > quote+1 && at+1 < c.end && c.text[at] != c.quote[0] && c.text[at+1] == c.quote[0] && c.ending != delimiterEnd {
+	// At the end of a line the parser repeats the last UTF-16 unit that it looked at, if that is the qualifier.
+	char, size := utf8.DecodeRune(c.text[at:])
+	if at > quote+1 && c.ending != delimiterEnd && string(char) != c.quote && size < utf8.UTFMax && dialect.HasToken(c.text[at+size:], c.quote) {
 		c.replace(v, c.end, c.end, c.quote)
 	}
 	c.restoreOpening(v)

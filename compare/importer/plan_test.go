@@ -1,0 +1,140 @@
+package importer_test
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/flatiron/flatiron/compare/importer"
+	"github.com/flatiron/flatiron/normalize"
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// write rewrites CSV text for an importer.
+func write(t *testing.T, i *importer.Importer, text string, header bool, chosen dialect.Target) (*importer.Plan, []byte, error) {
+	t.Helper()
+	r, err := parse.Open(t.Context(), strings.NewReader(text), parse.Options{Settings: dialect.CSV().Pin(), Header: &header, Skip: new(0)})
+	check(t, err)
+	plan, err := i.Plan(importer.FileOf(r), chosen)
+	if err != nil {
+		return nil, nil, err
+	}
+	var out bytes.Buffer
+	err = normalize.Write(t.Context(), &out, r, plan.Target)
+	return plan, out.Bytes(), err
+}
+
+// A written table is a random one that an importer's plan did not refuse.
+type written struct {
+	plan *importer.Plan
+	file []byte
+	rows table
+}
+
+func writeRandom(t *testing.T, i *importer.Importer, random *rand.Rand, columns int) (w written, refused bool) {
+	t.Helper()
+	all, header := awkwardTable(random, 1+random.IntN(4), columns), random.IntN(2) == 0
+	if w.rows = all; header {
+		w.rows = all[1:]
+	}
+	text := spell(random, all, ",", "\n", 0)
+	// A blank first line would be taken to lie above the table.
+	if text[0] == '\n' {
+		return w, true
+	}
+	var err error
+	if w.plan, w.file, err = write(t, i, text, header, dialect.Target{}); err != nil && !errors.Is(err, record.ErrUnwritable) && !errors.Is(err, record.ErrEncoding) {
+		t.Fatalf("%q: %v", text, err)
+	}
+	return w, err != nil
+}
+
+func keepsNull(name string) bool { return name == "postgres" || name == "mysql" || name == "hive" }
+
+func TestWhatIsWrittenLoadsExactly(t *testing.T) {
+	importers := map[string]*importer.Importer{"old package": load(t, "testdata/stock-2008.dtsx", "Stock"), "new package": load(t, "../../testdata/stock.conmgr", "")}
+	for _, name := range importer.Names() {
+		importers[name] = lookup(t, name)
+	}
+	for name, i := range importers {
+		t.Run(name, func(t *testing.T) {
+			random, accepted := rand.New(rand.NewPCG(5, 6)), 0
+			for range 1000 {
+				columns := pick(random, 1, 2, 3, 5)
+				if strings.HasSuffix(name, "package") {
+					columns = 3
+				}
+				w, refused := writeRandom(t, i, random, columns)
+				if refused {
+					continue
+				}
+				accepted++
+				text, err := charset.Open(bytes.NewReader(w.file), w.plan.File.Encoding.String())
+				check(t, err)
+				decoded, err := io.ReadAll(text)
+				check(t, err)
+				got, want := predict(model(t, i, w.plan.File), string(decoded)), w.rows
+				if !keepsNull(name) {
+					got.rows, want = nullsAsEmpty(got.rows), nullsAsEmpty(want)
+				}
+				if got.problem != nil || !equal(got.rows, want) {
+					t.Fatalf("%q\nloads %q (%v)\n want %q", decoded, got.rows, got.problem, want)
+				}
+			}
+			if accepted < 100 {
+				t.Errorf("only %d tables were accepted", accepted)
+			}
+		})
+	}
+}
+
+func TestPlanRefusesWhatTheImporterCannotRead(t *testing.T) {
+	for _, test := range []struct {
+		importer string
+		chosen   dialect.Target
+		want     string
+	}{
+		{"naive", dialect.Target{Settings: dialect.Settings{Quote: new(`"`)}}, "its qualifier is none"},
+		{"ssis-2008", dialect.Target{Settings: dialect.CSV().Pin()}, "the escape double"},
+		{"postgres", dialect.Target{Settings: dialect.Settings{Quote: new("~#~")}}, "its qualifier is dquote"},
+		{"postgres", dialect.Target{Settings: dialect.Settings{Delimiter: new("||")}}, "one byte"},
+		{"postgres", dialect.Target{BOM: new(true)}, "byte order mark"},
+		{"mysql", dialect.Target{Quoting: dialect.Minimal}, "every value qualified"},
+		{"sqlite", dialect.Target{Encoding: "1252"}, "it reads utf-8"},
+		{"sqlite", dialect.Target{Settings: dialect.Settings{Newline: new("\r")}}, "line end"},
+		{"spark", dialect.Target{Encoding: "utf-16"}, "does not read utf-16le"},
+	} {
+		_, err := lookup(t, test.importer).Plan(csvFile(2, "\n"), test.chosen)
+		if !errors.Is(err, importer.ErrUnloadable) || !strings.Contains(err.Error(), test.want) {
+			t.Errorf("%s: got %v, want %q", test.importer, err, test.want)
+		}
+	}
+}
+
+func TestInstructionsQuoteUsersText(t *testing.T) {
+	const path = `/in/o'b "x" [1].csv`
+	f := csvFile(6, "\n")
+	f.Names = []string{`a"b`, "c`d'", "A\"B", "\x1b[2J", `e\`, "${env:X}"}
+	for name, wants := range map[string][]string{
+		"postgres":    {`TABLE "o_b__x___1" ("a""b" text, "c` + "`" + `d'" text, "Field3" text, "Field4" text, "Field5" text, "Field6" text)`, `FROM '/in/o''b "x" [1].csv'`},
+		"bulk-insert": {`FROM N'/in/o''b "x" [1].csv'`},
+		"mysql":       {"(`a\"b` longtext, `c``d'` longtext, "},
+		"sqlite":      {`"/in/o'b \042x\042 [1].csv" o_b__x___1`},
+		"hive":        {`'/in/o\047b "x" [1].csv'`},
+		"spark":       {`("/in/o'b \"x\" \\[1\\].csv",`, "schema=\"`a\\\"b` string, `c``d'` string, "},
+	} {
+		plan, err := lookup(t, name).Plan(f, dialect.Target{})
+		check(t, err)
+		for _, want := range wants {
+			if got := plan.Instructions(path); !strings.Contains(got, want) {
+				t.Errorf("%s lacks %s:\n%s", name, want, got)
+			}
+		}
+	}
+}
