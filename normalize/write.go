@@ -113,12 +113,12 @@ func (s *writeStage) Commit(b *record.Batch) error {
 // whole returns the batch's output in UTF-8, unless it needs care.
 func (s *writeStage) whole(b *record.Batch) ([]byte, bool) {
 	if s.splice != nil && s.splice.fits(b) {
-		if s.splice.requoting == nil {
+		run, ok := b.Index.(*scan.Run)
+		if s.splice.requoting == nil || ok && !run.Qualified() {
 			return b.Raw, true
 		}
-		if run, ok := b.Index.(*scan.Run); ok {
-			s.built = run.Requote(s.built[:0], b, s.splice.requoting)
-			return s.built, true
+		if ok {
+			return run.Requote(b, s.splice.requoting), true
 		}
 	}
 	if s.pattern == nil {

@@ -39,7 +39,7 @@ func (d Dialect) Positional() bool { return len(d.Widths) > 0 }
 
 // LongQuote reports whether the qualifier has several characters. Such a
 // qualifier has no escape.
-func (d Dialect) LongQuote() bool { return utf8.RuneCountInString(d.Quote) > 1 }
+func (d Dialect) LongQuote() bool { return len(d.Quote) > 1 && utf8.RuneCountInString(d.Quote) > 1 }
 
 // Doubles reports whether two qualifiers inside a qualified field stand for one.
 func (d Dialect) Doubles() bool { return d.Escape.Doubled && d.Quote != "" && !d.LongQuote() }

@@ -71,48 +71,55 @@ func (d *Dialect) Escapable(text []byte) int {
 // without its qualifiers.
 func (d *Dialect) Unescape(dst, text []byte, qualified bool) []byte {
 	var doubled, escape string
-	if qualified && d.Doubles() {
-		doubled = d.Quote
-	}
-	if qualified || d.Quote == "" {
-		escape = d.EscapeChar()
-	}
-	leads := [...]string{doubled, escape, d.QuoteToken}
-	// Each lead's next place is kept, so that a rare one isn't searched for again and again.
-	var next [len(leads)]int
-	for i := range next {
-		next[i] = -1
-	}
-	for done := 0; ; {
-		at := len(text)
-		for i, lead := range leads {
-			if lead == "" {
-				continue
-			}
-			if next[i] < done {
-				next[i] = len(text)
-				if found := bytes.IndexByte(text[done:], lead[0]); found >= 0 {
-					next[i] = done + found
-				}
-			}
-			at = min(at, next[i])
+	if !d.LongQuote() {
+		if qualified && d.Escape.Doubled {
+			doubled = d.Quote
 		}
-		dst = append(dst, text[done:at]...)
+		if qualified || d.Quote == "" {
+			escape = d.Escape.Char
+		}
+	}
+	done := 0
+	for at := 0; ; {
+		if at += indexLead(text[at:], doubled, escape, d.QuoteToken); at == len(text) {
+			return append(dst, text[done:]...)
+		}
 		switch rest := text[at:]; {
-		case len(rest) == 0:
-			return dst
 		case HasToken(rest, doubled) && HasToken(rest[len(doubled):], doubled):
-			dst, done = append(dst, doubled...), at+2*len(doubled)
+			dst, done, at = append(dst, text[done:at]...), at+len(doubled), at+2*len(doubled)
 		case HasToken(rest, escape) && d.Escapable(rest[len(escape):]) > 0:
-			rest = rest[len(escape):]
-			rest = rest[:d.Escapable(rest)]
-			dst, done = append(dst, rest...), at+len(escape)+len(rest)
+			dst, done = append(dst, text[done:at]...), at+len(escape)
+			at = done + d.Escapable(text[done:])
 		case HasToken(rest, d.QuoteToken):
-			dst, done = append(dst, d.TokenValue()...), at+len(d.QuoteToken)
+			dst, done = append(append(dst, text[done:at]...), d.TokenValue()...), at+len(d.QuoteToken)
+			at = done
 		default:
-			dst, done = append(dst, rest[0]), at+1
+			at++
 		}
 	}
+}
+
+// indexLead returns the offset of the first byte that begins one of the tokens, or len(text).
+func indexLead(text []byte, a, b, c string) int {
+	lead := func(token string) int {
+		if token == "" {
+			return -1
+		}
+		return int(token[0])
+	}
+	x, y, z := lead(a), lead(b), lead(c)
+	if only := max(x, y, z); only >= 0 && x+y+z == only-2 {
+		if at := bytes.IndexByte(text, byte(only)); at >= 0 {
+			return at
+		}
+		return len(text)
+	}
+	for at, char := range text {
+		if int(char) == x || int(char) == y || int(char) == z {
+			return at
+		}
+	}
+	return len(text)
 }
 
 // LineEnd returns the length of the line end that text begins with, or 0.

@@ -8,6 +8,9 @@ func (b *Batch) Add(origin, start, end int, flags Flags) {
 	b.fields = append(b.fields, Field{uint32(start), uint32(end), uint32(origin), flags})
 }
 
+// Append appends a field.
+func (b *Batch) Append(f Field) { b.fields = append(b.fields, f) }
+
 // AddValue appends a field whose value is a copy of value.
 func (b *Batch) AddValue(origin int, value []byte, flags Flags) {
 	b.fields = append(b.fields, b.Keep(origin, append(b.decoded, value...), flags))

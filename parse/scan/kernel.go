@@ -24,6 +24,28 @@ func (m Mask) Any(start, end int) bool {
 	return m[:blocks(end)].next(start) < end
 }
 
+// Empty reports whether no bit is set.
+func (m Mask) Empty() bool {
+	for ; len(m) >= 4; m = m[4:] {
+		if m[0]|m[1]|m[2]|m[3] != 0 {
+			return false
+		}
+	}
+	return m.next(0) == math.MaxInt
+}
+
+// Count returns the number of set bits in [start, end).
+func (m Mask) Count(start, end int) (count int) {
+	if start >= end {
+		return 0
+	}
+	m = m[start/blockSize : blocks(end)]
+	for _, word := range m {
+		count += bits.OnesCount64(word)
+	}
+	return count - bits.OnesCount64(m[0]&(1<<(start&63)-1)) - bits.OnesCount64(m[len(m)-1]>>((end-1)&63)>>1)
+}
+
 // next returns the position of the first set bit from at on, or [math.MaxInt].
 func (m Mask) next(at int) int {
 	for ; at/blockSize < len(m); at += blockSize - at%blockSize {
@@ -75,6 +97,9 @@ func (s *Set) Find(dst Mask, text []byte) Mask {
 	}
 	return dst
 }
+
+// Positions returns the position of each set bit, in dst's storage.
+func (m Mask) Positions(dst []uint32) []uint32 { return appendPositions(dst[:0], m, 0) }
 
 // appendPositions appends base plus the index of each set bit.
 func appendPositions(dst []uint32, m Mask, base int) []uint32 {

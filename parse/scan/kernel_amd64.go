@@ -6,7 +6,7 @@ import "golang.org/x/sys/cpu"
 
 // Tests turn these off, to run every kernel on one machine.
 var (
-	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasPOPCNT && cpu.X86.HasPCLMULQDQ
+	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT && cpu.X86.HasPCLMULQDQ
 	useAVX512 = useAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2
 )
 
@@ -57,6 +57,14 @@ func parity(dst, m Mask, carry uint64) uint64 {
 	return parityPortable(dst, m, carry)
 }
 
+// splice needs room in dst and text for wide copies.
+func splice(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {
+	if useAVX2 {
+		return spliceAVX2(dst, text, edits, escapes, pieces)
+	}
+	return splicePortable(dst, text, edits, escapes, pieces)
+}
+
 //go:noescape
 func equalAVX2(dst Mask, text []byte, c byte)
 
@@ -77,3 +85,6 @@ func positionsAVX512(dst []uint32, m Mask, base uint32) int
 
 //go:noescape
 func parityCLMUL(dst, m Mask, carry uint64) uint64
+
+//go:noescape
+func spliceAVX2(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int)

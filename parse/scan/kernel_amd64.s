@@ -2,14 +2,14 @@
 
 #include "textflag.h"
 
-// Every kernel loops over CX blocks, reading at SI and writing at DI.
-#define EACH_BLOCK \
+// Every kernel loops over CX items, reading at SI and writing at DI.
+#define EACH \
 	TESTQ CX, CX \
 	JZ    done   \
 	PCALIGN $32  \
 loop:
 
-#define NEXT_BLOCK(read, written) \
+#define NEXT(read, written) \
 	ADDQ $read, SI    \
 	ADDQ $written, DI \
 	DECQ CX           \
@@ -25,7 +25,7 @@ TEXT ·equalAVX2(SB), NOSPLIT, $0-49
 	MOVBLZX      c+48(FP), AX
 	VMOVD        AX, X0
 	VPBROADCASTB X0, Y0
-	EACH_BLOCK
+	EACH
 	VPCMPEQB  (SI), Y0, Y1
 	VPCMPEQB  32(SI), Y0, Y2
 	VPMOVMSKB Y1, AX
@@ -33,7 +33,7 @@ TEXT ·equalAVX2(SB), NOSPLIT, $0-49
 	SHLQ      $32, BX
 	ORQ       BX, AX
 	MOVQ      AX, (DI)
-	NEXT_BLOCK(64, 8)
+	NEXT(64, 8)
 	RET
 
 // func equalAVX512(dst Mask, text []byte, c byte)
@@ -43,10 +43,10 @@ TEXT ·equalAVX512(SB), NOSPLIT, $0-49
 	MOVQ         text_base+24(FP), SI
 	MOVBLZX      c+48(FP), AX
 	VPBROADCASTB AX, Z0
-	EACH_BLOCK
+	EACH
 	VPCMPEQB (SI), Z0, K1
 	KMOVQ    K1, (DI)
-	NEXT_BLOCK(64, 8)
+	NEXT(64, 8)
 	RET
 
 // A shuffle gives 0 for a byte with its top bit set, so Y0 answers for ASCII
@@ -75,13 +75,13 @@ TEXT ·memberAVX2(SB), NOSPLIT, $0-56
 	VPBROADCASTQ   nibbles<>+0(SB), Y2
 	VPBROADCASTQ   nibbles<>+8(SB), Y3
 	VPBROADCASTQ   nibbles<>+16(SB), Y4
-	EACH_BLOCK
+	EACH
 	MEMBER_AVX2(0, AX)
 	MEMBER_AVX2(32, BX)
 	SHLQ $32, BX
 	ORQ  BX, AX
 	MOVQ AX, (DI)
-	NEXT_BLOCK(64, 8)
+	NEXT(64, 8)
 	RET
 
 // func memberAVX512(dst Mask, text []byte, s *Set)
@@ -95,7 +95,7 @@ TEXT ·memberAVX512(SB), NOSPLIT, $0-56
 	VPBROADCASTQ    nibbles<>+0(SB), Z2
 	VPBROADCASTQ    nibbles<>+8(SB), Z3
 	VPBROADCASTQ    nibbles<>+16(SB), Z4
-	EACH_BLOCK
+	EACH
 	VMOVDQU8 (SI), Z5
 	VPSHUFB  Z5, Z0, Z6
 	VPXORQ   Z5, Z4, Z7
@@ -106,7 +106,7 @@ TEXT ·memberAVX512(SB), NOSPLIT, $0-56
 	VPSHUFB  Z5, Z2, Z5
 	VPTESTMB Z5, Z6, K1
 	KMOVQ    K1, (DI)
-	NEXT_BLOCK(64, 8)
+	NEXT(64, 8)
 	RET
 
 #define LOWEST_BIT(slot) \
@@ -123,7 +123,7 @@ TEXT ·positionsBMI(SB), NOSPLIT, $0-64
 	MOVQ m_base+24(FP), SI
 	MOVQ m_len+32(FP), CX
 	MOVL base+48(FP), BX
-	EACH_BLOCK
+	EACH
 	MOVQ    (SI), AX
 	MOVQ    DI, R9
 	POPCNTQ AX, DX
@@ -144,7 +144,7 @@ group:
 	TESTQ AX, AX
 	JNZ   group
 	ADDL  $64, BX
-	NEXT_BLOCK(8, 0)
+	NEXT(8, 0)
 	SUBQ dst_base+0(FP), DI
 	SHRQ $2, DI
 	MOVQ DI, ret+56(FP)
@@ -160,7 +160,7 @@ TEXT ·positionsAVX512(SB), NOSPLIT, $0-64
 	MOVL         $64, BX
 	VPBROADCASTD BX, Z2
 	VMOVDQU8     lanes<>(SB), Z0
-	EACH_BLOCK
+	EACH
 	KMOVQ         (SI), K1
 	POPCNTQ       (SI), DX
 	VMOVDQA64     Z0, Z3
@@ -177,7 +177,7 @@ group:
 	CMPQ      R9, DI
 	JB        group
 	VPADDD    Z2, Z1, Z1
-	NEXT_BLOCK(8, 0)
+	NEXT(8, 0)
 	SUBQ dst_base+0(FP), DI
 	SHRQ $2, DI
 	MOVQ DI, ret+56(FP)
@@ -191,15 +191,59 @@ TEXT ·parityCLMUL(SB), NOSPLIT, $0-64
 	MOVQ     m_base+24(FP), SI
 	MOVQ     carry+48(FP), BX
 	VPCMPEQB X0, X0, X0
-	EACH_BLOCK
+	EACH
 	VMOVQ      (SI), X1
 	VPCLMULQDQ $0, X0, X1, X1
 	VMOVQ      X1, AX
 	XORQ       AX, BX
 	MOVQ       BX, (DI)
 	SARQ       $63, BX
-	NEXT_BLOCK(8, 8)
+	NEXT(8, 8)
 	MOVQ BX, ret+56(FP)
+	RET
+
+// R8 is the text, R9 how far it has been read, and AX the position of the edit.
+// func spliceAVX2(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int)
+TEXT ·spliceAVX2(SB), NOSPLIT, $0-120
+	MOVQ dst_base+0(FP), DI
+	MOVQ text_base+24(FP), R8
+	MOVQ edits_base+48(FP), SI
+	MOVQ edits_len+56(FP), CX
+	MOVQ escapes_base+72(FP), R10
+	MOVQ pieces+96(FP), R11
+	XORL R9, R9
+	EACH
+	MOVL (SI), AX
+	SUBQ R9, DI
+
+copy:
+	VMOVDQU (R8)(R9*1), Y0
+	VMOVDQU 32(R8)(R9*1), Y1
+	VMOVDQU Y0, (DI)(R9*1)
+	VMOVDQU Y1, 32(DI)(R9*1)
+	ADDQ    $64, R9
+	CMPQ    R9, AX
+	JB      copy
+
+	MOVL    AX, DX
+	SHRL    $6, DX
+	SHRXQ   AX, (R10)(DX*8), DX
+	MOVBLZX 1(R8)(AX*1), BX
+	ADDL    $256, BX
+	ANDL    $1, DX
+	CMOVLEQ DX, BX
+	SHLL    $4, BX
+	VMOVDQU (R11)(BX*1), X0
+	ADDQ    AX, DI
+	VMOVDQU X0, (DI)
+	MOVBLZX 14(R11)(BX*1), DX
+	MOVBLZX 15(R11)(BX*1), R9
+	ADDQ    DX, DI
+	ADDQ    AX, R9
+	NEXT(4, 0)
+	SUBQ dst_base+0(FP), DI
+	MOVQ DI, written+104(FP)
+	MOVQ R9, read+112(FP)
 	RET
 
 DATA nibbles<>+0(SB)/8, $0x8040201008040201

@@ -9,3 +9,7 @@ func memberBlocks(dst Mask, text []byte, s *Set) { memberPortable(dst, text, s) 
 func positionBlocks(dst []uint32, m Mask, base uint32) int { return positionsPortable(dst, m, base) }
 
 func parity(dst, m Mask, carry uint64) uint64 { return parityPortable(dst, m, carry) }
+
+func splice(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {
+	return splicePortable(dst, text, edits, escapes, pieces)
+}

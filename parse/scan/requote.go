@@ -28,14 +28,22 @@ func NewRequoting(from, to string, escape func(next byte) (text string, replaces
 	return q
 }
 
-// Requote appends the batch's text to dst, changing only its qualifiers and
-// escapes. The run must be the batch's index, and a qualifier that can be
-// escaped must be one byte.
-func (r *Run) Requote(dst []byte, b *record.Batch, q *Requoting) []byte {
+// Qualified reports whether the run may hold a qualifier.
+func (r *Run) Qualified() bool { return r.qualified }
+
+// Requote returns the batch's text with only its qualifiers and escapes changed,
+// valid as long as the batch. The run must be the batch's index, and a qualifier
+// that can be escaped must be one byte.
+func (r *Run) Requote(b *record.Batch, q *Requoting) []byte {
 	edits := r.findEdits(len(b.Raw))
 	text := withOverrun(b.Raw, &r.padded)
-	dst = slices.Grow(dst, len(text)+len(edits)*q.growth+overrun)
-	written, read := splice(start(dst), len(dst), start(text), edits, start64(r.marks), q)
+	// A processor stalls a load that follows a store to the same place in another
+	// page. Edits that keep the length would meet that at every step, so the
+	// output starts half a page away.
+	const page = 4096
+	r.requoted = slices.Grow(r.requoted[:0], page+len(text)+len(edits)*q.growth+overrun)
+	dst := r.requoted[(uintptr(start(text))-uintptr(start(r.requoted))+page/2)%page : cap(r.requoted)]
+	written, read := splice(dst, text, edits, r.marks, &q.pieces)
 	return append(dst[:written], text[read:]...)
 }
 
@@ -62,17 +70,16 @@ func (r *Run) findEdits(size int) []uint32 {
 	return r.positions
 }
 
-func start64(m Mask) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(m)) }
-
-func splice(dst unsafe.Pointer, written int, text unsafe.Pointer, edits []uint32, escapes unsafe.Pointer, q *Requoting) (int, int) {
-	read := 0
+// splicePortable copies the text before each edit, and then the edit's piece.
+// It returns how far it wrote and read.
+func splicePortable(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {
+	out, in := start(dst), start(text)
 	for _, edit := range edits {
 		at := int(edit)
-		copyWide(unsafe.Add(dst, written), unsafe.Add(text, read), at-read)
+		copyWide(unsafe.Add(out, written), unsafe.Add(in, read), at-read)
 		written += at - read
-		escape := *(*uint64)(unsafe.Add(escapes, edit/blockSize*8)) >> (edit % blockSize) & 1
-		p := &q.pieces[-escape&(256|uint64(*(*byte)(unsafe.Add(text, at+1))))]
-		copy16(unsafe.Add(dst, written), unsafe.Pointer(p))
+		p := &pieces[-escapes.bit(edit)&(256|uint32(*(*byte)(unsafe.Add(in, at+1))))]
+		copy16(unsafe.Add(out, written), unsafe.Pointer(p))
 		written += int(p.size)
 		read = at + int(p.skip)
 	}

@@ -23,15 +23,16 @@ type Run struct {
 	// qualifiers, and escapes each escape character that is in force.
 	quotes, pairs, escapes Mask
 	// ends holds the position of the delimiter or line break after each field.
-	ends []uint32
+	ends      []uint32
+	qualified bool
 
 	// These cover one step.
 	delimiters, breaks, returns, inside, hidden Mask
 	carry                                       carries
 
-	marks     Mask
-	positions []uint32
-	padded    []byte
+	marks            Mask
+	positions        []uint32
+	padded, requoted []byte
 }
 
 // carries holds the bits that one block's masks push into the next block.
@@ -53,17 +54,20 @@ func newRun(w *Walker, columns int) *Run {
 func (r *Run) scan(b *record.Batch, text []byte, limit int) (doubtful bool) {
 	b.Reset(text, r.columns)
 	b.Index = r
-	r.ends, r.carry = r.ends[:0], carries{fieldStart: 1}
+	r.ends, r.carry, r.qualified = r.ends[:0], carries{fieldStart: 1}, false
 	r.quotes, r.pairs, r.escapes = r.quotes[:0], r.pairs[:0], r.escapes[:0]
 	breaks, taken := 0, 0
 	for from, step := 0, firstStep; from < len(text) && taken < limit && !doubtful && b.Len()*r.columns < MaxFields; step *= 2 {
 		step = min(step, longestStep, blocks(max(limit-from, from-taken, firstStep))*blockSize)
 		to := min(from+step, len(text))
 		r.classify(text, from, to)
-		fault := r.check(from)
-		for _, word := range r.breaks {
-			breaks += bits.OnesCount64(word)
+		var fault int
+		if r.qualified = r.qualified || !r.quotes[from/blockSize:].Empty() || !r.hidden.Empty(); r.qualified {
+			fault = r.check(from)
+		} else {
+			fault = r.checkBare(from)
 		}
+		breaks += r.breaks.Count(0, to-from)
 		r.ends = appendPositions(r.ends, r.delimiters, from)
 		doubtful = !r.takeRows(b, breaks, fault) || fault < to
 		if b.Len() > 0 {
@@ -81,7 +85,7 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (doubtful bool) {
 	return doubtful
 }
 
-// classify finds the tokens of one step, and what is inside qualifiers.
+// classify finds the tokens of one step.
 func (r *Run) classify(text []byte, from, to int) {
 	first, words := from/blockSize, blocks(to-from)
 	r.quotes, r.pairs = r.quotes.resized(first+words), r.pairs.resized(first+words)
@@ -109,7 +113,6 @@ func (r *Run) classify(text []byte, from, to int) {
 			r.carry.covered = spill
 		}
 	}
-	r.carry.inside = parity(r.inside, quotes, r.carry.inside)
 }
 
 // hideEscaped narrows escapes to those that are not themselves escaped, and
@@ -142,6 +145,7 @@ func (r *Run) check(from int) (fault int) {
 	words, first := len(r.inside), from/blockSize
 	quotes, pairs := r.quotes[first:][:words], r.pairs[first:][:words]
 	delimiters, breaks, returns := r.delimiters[:words], r.breaks[:words], r.returns[:words]
+	r.carry.inside = parity(r.inside, quotes, r.carry.inside)
 	// Multiplying by a power of two shifts a mask and yields the bits that fall off.
 	quoteSpan, delimiterSpan, breakSpan := uint64(1)<<len(r.quote.token), uint64(1)<<len(r.delimiter.token), uint64(1)<<len(r.lineBreak.token)
 	var doubling uint64
@@ -179,6 +183,24 @@ func (r *Run) check(from int) (fault int) {
 			}
 		}
 	}
+	return fault
+}
+
+// checkBare is check for text with no qualifier, where only a CR can be misplaced.
+func (r *Run) checkBare(from int) (fault int) {
+	last := len(r.breaks) - 1
+	delimiters, returns, afterReturn := r.delimiters[:last+1], r.returns[:last+1], r.carry.afterReturn
+	clear(r.pairs[from/blockSize:])
+	r.carry.fieldStart = delimiters[last]>>(blockSize-len(r.delimiter.token)) | r.breaks[last]>>(blockSize-len(r.lineBreak.token))
+	fault = math.MaxInt
+	for i, lineBreak := range r.breaks {
+		if misplaced := (returns[i]<<1 | afterReturn) &^ lineBreak; misplaced != 0 {
+			fault = min(fault, from+i*blockSize+bits.TrailingZeros64(misplaced))
+		}
+		afterReturn = returns[i] >> 63
+		delimiters[i] |= lineBreak
+	}
+	r.carry.afterReturn = afterReturn
 	return fault
 }
 

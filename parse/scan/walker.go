@@ -15,7 +15,7 @@ type Walker struct {
 	doubles bool
 	// lookahead is how much text must follow a byte before its meaning is certain.
 	lookahead int
-	// bareStops and blanks are indexed by byte.
+	// These are indexed by byte.
 	bareStops, blanks [256]bool
 }
 
@@ -76,7 +76,7 @@ func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int
 		}
 		// Surplus fields are only counted, so that they take no memory.
 		if b.Columns == 0 || count <= b.Columns {
-			w.add(b, origin, value, qualified)
+			b.Append(w.field(b, origin, value, qualified))
 			surplus = at
 		}
 
@@ -109,12 +109,6 @@ func CountFault(at, want, got int) *record.Fault {
 		At: at, Err: record.ErrFieldCount, Want: want, Got: got,
 		Message: fmt.Sprintf("the record has %d %s, but the table has %d", got, noun, want),
 	}
-}
-
-// A span is a field's text without its qualifiers.
-type span struct {
-	start, end int
-	escaped    bool
 }
 
 func (w *Walker) skipBlanks(text []byte, at int) int {
@@ -173,39 +167,6 @@ func (w *Walker) bare(text []byte, start int) span {
 		}
 	}
 	return value
-}
-
-// AddField adds to b the field that begins at origin and whose text, without
-// qualifiers, is b.Raw[start:end]. It trims, unescapes and recognises NULL as
-// the dialect says.
-func (w *Walker) AddField(b *record.Batch, origin, start, end int, qualified bool) {
-	w.add(b, origin, span{start, end, true}, qualified)
-}
-
-func (w *Walker) add(b *record.Batch, origin int, value span, qualified bool) {
-	fields := b.Resize(len(b.Fields()) + 1)
-	fields[len(fields)-1] = w.field(b, origin, value, qualified)
-}
-
-func (w *Walker) field(b *record.Batch, origin int, value span, qualified bool) record.Field {
-	d, flags := &w.dialect, record.Qualified
-	if !qualified {
-		flags = 0
-		for value.end > value.start && w.blanks[b.Raw[value.end-1]] {
-			value.end--
-		}
-		if string(b.Raw[value.start:value.end]) == d.Null {
-			flags, value = record.Null, span{start: value.start, end: value.start}
-		}
-	}
-	text := b.Raw[value.start:value.end]
-	if value.escaped || d.QuoteToken != "" && bytes.Contains(text, []byte(d.QuoteToken)) {
-		spare := b.Spare()
-		if decoded := d.Unescape(spare, text, qualified); !bytes.Equal(decoded[len(spare):], text) {
-			return b.Keep(origin, decoded, flags)
-		}
-	}
-	return record.Field{Start: uint32(value.start), End: uint32(value.end), Origin: uint32(origin), Flags: flags}
 }
 
 // MaxFields bounds the fields of a batch, and so its memory, unless one record has more.

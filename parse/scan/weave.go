@@ -2,6 +2,7 @@ package scan
 
 import (
 	"slices"
+	"strings"
 	"unsafe"
 
 	"github.com/flatiron/flatiron/parse/record"
@@ -31,13 +32,13 @@ type frame struct {
 	_          [24]byte // rounds the size up, for cheap indexing
 }
 
-type joint struct{ start, size uint32 }
-
 // A Weaver writes fields and the fixed text between them, in bulk. It is not safe for concurrent use.
 type Weaver struct {
-	frames    [8]frame // by record.Flags
-	joints    []joint
-	jointText []byte
+	frames [8]frame // by record.Flags
+	// framed says that some frame is not empty.
+	framed bool
+	// Each joint has overrun bytes to spare.
+	joints [][]byte
 	// room is the most that is written for a field, apart from its value.
 	room    int
 	special Set
@@ -58,6 +59,7 @@ func NewWeaver(p Pattern) *Weaver {
 		}
 		f := &w.frames[flags]
 		f.before, f.after = newPiece(chosen.Before, 0), newPiece(chosen.After, 0)
+		w.framed = w.framed || chosen.Before+chosen.After != ""
 		for _, value := range chosen.Unless {
 			f.unlessSize |= 1 << min(len(value), 63)
 		}
@@ -65,12 +67,11 @@ func NewWeaver(p Pattern) *Weaver {
 			f.unlessSize = 1<<64 - 1
 		}
 	}
-	for _, text := range p.Joints {
-		w.joints = append(w.joints, joint{uint32(len(w.jointText)), uint32(len(text))})
-		w.jointText = append(w.jointText, text...)
-		w.room = max(w.room, len(text))
+	all := slices.Grow([]byte(strings.Join(p.Joints, "")), overrun)
+	for _, joint := range p.Joints {
+		w.joints, all = append(w.joints, all[:len(joint)]), all[len(joint):]
+		w.room = max(w.room, len(joint))
 	}
-	w.jointText = slices.Grow(w.jointText, overrun)
 	w.room += 2*MaxPiece + 2*overrun
 	return w
 }
@@ -95,8 +96,7 @@ func (w *Weaver) Weave(dst []byte, b *record.Batch, from, to int, other func(dst
 		if dst, ok = other(dst, fields[0]); !ok {
 			return dst, false
 		}
-		j := w.joints[column]
-		dst = append(dst, w.jointText[j.start:j.start+j.size]...)
+		dst = append(dst, w.joints[column]...)
 		if fields, column = fields[1:], column+1; column == len(w.joints) {
 			column = 0
 		}
@@ -108,38 +108,47 @@ func (w *Weaver) Weave(dst []byte, b *record.Batch, from, to int, other func(dst
 
 // plain writes fields until one needs more than a copy, or dst is full.
 func (w *Weaver) plain(dst, text []byte, base uint32, fields []record.Field, column int) ([]byte, []record.Field, int) {
-	// A bit mask read at any byte offset still shows this many whole bits.
-	const window = 56
-	out, written, full := start(dst), len(dst), cap(dst)-w.room
-	for i := range fields {
-		f := &fields[i]
+	// Values up to this size take one copy, and one look at the mask.
+	const short = 32
+	out, full := unsafe.Add(start(dst), len(dst)), uintptr(start(dst))+uintptr(cap(dst)-w.room)
+	in, found := start(text), unsafe.Pointer(unsafe.SliceData(w.found))
+	done := 0
+	for ; done < len(fields); done++ {
+		f := &fields[done]
 		at, size, frame := uint(f.Start-base), uint(f.End-f.Start), &w.frames[f.Flags&7]
-		if frame.unlessSize>>(min(size, 63)&63)&1 != 0 || uint64(at)+uint64(size) > uint64(len(text)) || written+int(size) > full {
-			return dst[:written], fields[i:], column
+		if uint64(at)+uint64(size) > uint64(len(text)) || uintptr(out)+uintptr(size) > full {
+			break
 		}
-		if size <= window && littleEndian {
-			if *(*uint64)(unsafe.Add(start64(w.found), at/8))>>(at%8)&(1<<(size&63)-1) != 0 {
-				return dst[:written], fields[i:], column
+		if size <= short && littleEndian {
+			if *(*uint64)(unsafe.Add(found, at/8))>>(at%8)&(1<<(size&63)-1)|frame.unlessSize>>(size&63)&1 != 0 {
+				break
 			}
-		} else if w.found.Any(int(at), int(at+size)) {
-			return dst[:written], fields[i:], column
+		} else if frame.unlessSize>>min(size, 63)&1 != 0 || w.found.Any(int(at), int(at+size)) {
+			break
 		}
-		copy16(unsafe.Add(out, written), unsafe.Pointer(&frame.before))
-		written += int(frame.before.size)
-		copyWide(unsafe.Add(out, written), unsafe.Add(start(text), at), int(size))
-		written += int(size)
-		copy16(unsafe.Add(out, written), unsafe.Pointer(&frame.after))
-		written += int(frame.after.size)
 
-		j := w.joints[column]
-		copy32(unsafe.Add(out, written), unsafe.Add(start(w.jointText), j.start))
-		if j.size > 32 {
-			copyWide(unsafe.Add(out, written), unsafe.Add(start(w.jointText), j.start), int(j.size))
+		if w.framed {
+			copy16(out, unsafe.Pointer(&frame.before))
+			out = unsafe.Add(out, frame.before.size)
 		}
-		written += int(j.size)
+		copy32(out, unsafe.Add(in, at))
+		if size > short {
+			copyWide(out, unsafe.Add(in, at), int(size))
+		}
+		if out = unsafe.Add(out, size); w.framed {
+			copy16(out, unsafe.Pointer(&frame.after))
+			out = unsafe.Add(out, frame.after.size)
+		}
+
+		joint := w.joints[column]
+		copy32(out, start(joint))
+		if len(joint) > short {
+			copyWide(out, start(joint), len(joint))
+		}
+		out = unsafe.Add(out, len(joint))
 		if column++; column == len(w.joints) {
 			column = 0
 		}
 	}
-	return dst[:written], nil, column
+	return dst[:uintptr(out)-uintptr(start(dst))], fields[done:], column
 }

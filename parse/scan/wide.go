@@ -26,21 +26,17 @@ func start(text []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(
 
 func copy16(dst, src unsafe.Pointer) { *(*[16]byte)(dst) = *(*[16]byte)(src) }
 
+// The compiler would call memmove for one assignment of 32 bytes.
 func copy32(dst, src unsafe.Pointer) {
-	copy16(dst, src)
-	copy16(unsafe.Add(dst, 16), unsafe.Add(src, 16))
+	to, from := (*[2][16]byte)(dst), (*[2][16]byte)(src)
+	to[0] = from[0]
+	to[1] = from[1]
 }
 
-func copy64(dst, src unsafe.Pointer) {
-	copy32(dst, src)
-	copy32(unsafe.Add(dst, 32), unsafe.Add(src, 32))
-}
-
-// copyWide copies at least size bytes, a block at a time.
+// copyWide copies at least size bytes. It is small enough to be inlined.
 func copyWide(dst, src unsafe.Pointer, size int) {
-	copy64(dst, src)
-	for at := 64; at < size; at += 64 {
-		copy64(unsafe.Add(dst, at), unsafe.Add(src, at))
+	for at := 0; at < size; at += 32 {
+		copy32(unsafe.Add(dst, at), unsafe.Add(src, at))
 	}
 }
 

@@ -122,7 +122,7 @@ func (e *Encoder) Check(refusals []record.Refusal, b *record.Batch) []record.Ref
 
 func (e *Encoder) holds(text []byte) bool {
 	e.found = e.controls.Find(e.found, text)
-	return !slices.ContainsFunc(e.found, func(word uint64) bool { return word != 0 }) && holdsNonASCII(text)
+	return e.found.Empty() && holdsNonASCII(text)
 }
 
 // Append appends records of b that passed [Encoder.Check], starting at from and
