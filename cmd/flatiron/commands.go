@@ -10,7 +10,7 @@ func commands() []*cli.Command {
 
 		diffCommand(),
 
-		// inspectCommand(),
+		inspectCommand(),
 
 		// schemaCommand(),
 

@@ -149,7 +149,7 @@ func (s *sniffer) tie(a, b *trial) error {
 // oneColumn keeps the comma of RFC 4180, so that a later line with more fields
 // is noticed, unless the sample has commas that are all those of sentences.
 func (s *sniffer) oneColumn() *trial {
-	s.note(Delimiter, Assumed, "no delimiter divides the rows, so the table has one column")
+	s.note(Delimiter, Assumed, "no delimiter divides the rows")
 	if !s.allows(",") {
 		return s.try("")
 	}

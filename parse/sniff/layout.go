@@ -170,7 +170,7 @@ func (s *sniffer) explainLayout(t *trial, preamble []Omitted) {
 	case len(kinds) > 0:
 		s.note(Skip, Shown, "above the table: "+strings.Join(kinds, ", "))
 	default:
-		s.note(Skip, Shown, "the table begins on the first line")
+		s.note(Skip, Shown, "no line stands above the table")
 	}
 }
 

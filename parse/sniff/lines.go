@@ -127,13 +127,13 @@ func declaredDelimiter(line []byte) string {
 }
 
 // linesAbove lists every line before the table's first record.
-func (s *sniffer) linesAbove(t *trial) []Omitted {
+func (s *sniffer) linesAbove(t *trial, columns int) []Omitted {
 	lines, tableStart := s.preamble, len(s.text)
 	if t.top < len(t.rows) {
 		tableStart = int(t.rows[t.top].Start)
 	}
-	// In a one-column table a blank line is a record.
-	blanksAreRecords := t.columns == 1 && !t.header && !s.base.Positional()
+	// In a one-column table a blank line is a record, or the header if that must come first.
+	blanksAreRecords := columns == 1 && (!t.header || s.given.Skip != nil) && !s.base.Positional()
 	for at := s.start; at < tableStart; {
 		end, next := s.base.CutLine(s.text[at:])
 		why := "a title"

@@ -10,7 +10,7 @@ import (
 )
 
 // RivalQuotes returns the long qualifiers that are detected without a flag,
-// the most usual first.
+// the most usual first. Each holds a tilde, so text without one holds none.
 func RivalQuotes() []string { return []string{"|~|", "~|~", "^~^", "~^~", "#~#"} }
 
 // shortQuotes are the other qualifiers of one character. Text holds them too, so they need more proof.

@@ -130,12 +130,10 @@ func (s *sniffer) findDialect() (*trial, error) {
 }
 
 func (s *sniffer) result(t *trial) Result {
+	columns := cmp.Or(len(s.given.Fields), t.columns)
 	r := Result{
-		Dialect: t.dialect, Columns: t.columns, Header: t.header, TrailingDelimiter: t.trailing,
-		Preamble: s.linesAbove(t), LineEnd: t.lineEnd(),
-	}
-	if len(s.given.Fields) > 0 {
-		r.Columns = len(s.given.Fields)
+		Dialect: t.dialect, Columns: columns, Header: t.header, TrailingDelimiter: t.trailing,
+		Preamble: s.linesAbove(t, columns), LineEnd: t.lineEnd(),
 	}
 	if r.Dialect.Quote == "" {
 		r.Dialect.Escape.Doubled = false

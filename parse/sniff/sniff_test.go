@@ -246,6 +246,7 @@ func TestGivenSettingsAreKept(t *testing.T) {
 		{sniff.Given{Fields: []string{"a", "b"}}, example{"fields", "id,qty\n1,4\n", "comma 2"}},
 		{sniff.Given{Fields: []string{"a", "b"}}, example{"fields vouch", "Ann Leeds\nBo York\n", "space 2"}},
 		{sniff.Given{Fields: []string{"a", "b"}}, example{"fields and trailing", "1,4,\n2,9,\n", "comma 2 trailing"}},
+		{sniff.Given{Fields: []string{"a"}}, example{"one field, blank lines", "\n\n", "comma 1"}},
 		{sniff.Given{Skip: new(0)}, example{"skip nothing", "Stock,\nid,qty\n1,4\n", "comma 2"}},
 		{sniff.Given{Skip: new(1)}, example{"skip a sep line", "sep=;\na,b;c\n", "semicolon 2 skip=1"}},
 		{sniff.Given{Skip: new(5)}, example{"skip everything", "a,b\nc,d\n", "comma 0 skip=2"}},

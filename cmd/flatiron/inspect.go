@@ -1,0 +1,173 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/sniff"
+)
+
+func inspectCommand() *cli.Command {
+	const category = "Inspecting"
+	return &cli.Command{
+		Name: "inspect", ArgsUsage: "[FILE...]", Usage: "show a file's dialect, the evidence for it, and a preview",
+		UsageText: `# what would flatiron take this file for?
+flatiron inspect orders.csv
+
+# the same for a script, one JSON object a line
+flatiron inspect --json orders.csv`,
+		Description: `Only the start of a file is read. The preview shows records as normalize reads
+them, and marks those that it would repair or refuse.`,
+		Flags: slices.Concat([]cli.Flag{
+			&cli.BoolFlag{Category: category, Name: "json", Usage: "write JSON"},
+			&cli.IntFlag{Category: category, Name: "rows", Value: 10, Usage: "preview `N` records"},
+		}, readingFlags(), repairFlags(), outputFlags()),
+		Action: runInspect,
+	}
+}
+
+// An inspection is what inspect found. Its tags are the keys of --json.
+type inspection struct {
+	File              string           `json:"file"`
+	Delimiter         string           `json:"delimiter"`
+	Quote             string           `json:"quote"`
+	Escape            string           `json:"escape"`
+	Newline           string           `json:"newline"`
+	Encoding          string           `json:"encoding"`
+	BOM               bool             `json:"bom"`
+	Header            bool             `json:"header"`
+	Columns           int              `json:"columns"`
+	Skip              int              `json:"skip"`
+	TrailingDelimiter bool             `json:"trailing_delimiter"`
+	Names             []string         `json:"names"`
+	Evidence          []sniff.Evidence `json:"evidence"`
+	Flags             []string         `json:"flags"`
+	Preview           []previewRow     `json:"preview"`
+}
+
+// A previewRow is one record. A refused one has no cells.
+type previewRow struct {
+	Line     int64    `json:"line"`
+	Cells    []string `json:"cells,omitempty"`
+	Repaired []string `json:"repaired,omitempty"`
+	Refused  string   `json:"refused,omitempty"`
+}
+
+const encodingSetting sniff.Setting = "encoding"
+
+func runInspect(c *cli.Context) error {
+	options, err := repairingOptions(c, true)
+	if err != nil {
+		return err
+	}
+	const mostRows = 10_000
+	rows := c.Int("rows")
+	if rows < 0 || rows > mostRows {
+		return errors.New("--rows takes a number from 0 to 10000")
+	}
+	options.Reject = func([]byte, *record.Error) error { return nil }
+	return runBatch(c, batch.Options{Shared: true}, func(ctx context.Context, job *batch.Job) error {
+		r, err := parse.Open(ctx, job.In, options)
+		if err != nil {
+			return err
+		}
+		found := describe(r, options)
+		found.File, found.Flags = job.Name, pinningFlags(c, r.Detected())
+		if found.Preview, err = preview(ctx, r, rows); err != nil {
+			return err
+		}
+		if c.Bool("json") {
+			return json.NewEncoder(job.Out).Encode(found)
+		}
+		_, err = io.WriteString(job.Out, found.text(job.Several))
+		return err
+	})
+}
+
+func describe(r *parse.Reader, options parse.Options) inspection {
+	detected := r.Detected()
+	d := detected.Dialect
+	return inspection{
+		Delimiter: d.Delimiter, Quote: d.Quote, Escape: effectiveEscape(d).String(), Newline: detected.LineEnd,
+		Encoding: r.Encoding().String(), BOM: r.BOM(),
+		Header: detected.Header, Columns: detected.Columns, Skip: len(detected.Preamble),
+		TrailingDelimiter: detected.TrailingDelimiter, Names: append([]string{}, r.Names()...),
+		Evidence: append(slices.Clone(detected.Evidence), encodingEvidence(r, options)),
+	}
+}
+
+func effectiveEscape(d dialect.Dialect) dialect.Escape {
+	return dialect.Escape{Doubled: d.Doubles(), Char: d.EscapeChar()}
+}
+
+func encodingEvidence(r *parse.Reader, options parse.Options) sniff.Evidence {
+	isInvalid := func(name string) bool { return charset.Invalid([]byte(name)) >= 0 }
+	e := sniff.Evidence{Setting: encodingSetting, Basis: sniff.Assumed, Reason: "there is no byte order mark"}
+	switch {
+	case r.BOM():
+		e.Basis, e.Reason = sniff.Shown, "the byte order mark names it"
+	case options.Encoding != "":
+		e.Basis, e.Reason = sniff.Chosen, ""
+	case charset.Invalid(r.Table().Sample) >= 0 || slices.ContainsFunc(r.Names(), isInvalid):
+		e.Reason = "but some bytes are not UTF-8; name the encoding, such as --encoding windows-1252"
+	}
+	return e
+}
+
+// pinningFlags returns the given reading flags, and one for each setting that was left open.
+func pinningFlags(c *cli.Context, detected sniff.Result) []string {
+	flags, d := givenReadingFlags(c), detected.Dialect
+	pin := func(setting sniff.Setting, words ...string) {
+		if detected.Why(setting).Basis != sniff.Chosen {
+			flags = append(flags, words...)
+		}
+	}
+	pin(sniff.Delimiter, "--delimiter", dialect.Spell(d.Delimiter))
+	pin(sniff.Quote, "--quote", dialect.Spell(d.Quote))
+	pin(sniff.Escape, "--escape", effectiveEscape(d).String())
+	if d.Newline != "" {
+		pin(sniff.Newline, "--newline", dialect.Spell(d.Newline))
+	}
+	if detected.Header {
+		pin(sniff.Header, "--header")
+	} else {
+		pin(sniff.Header, "--no-header")
+	}
+	pin(sniff.Skip, "--skip", strconv.Itoa(len(detected.Preamble)))
+	return flags
+}
+
+// preview reads the first records. A fault that ends the reading is its last row.
+func preview(ctx context.Context, r *parse.Reader, limit int) ([]previewRow, error) {
+	rows := []previewRow{}
+	for len(rows) < limit {
+		b, err := r.Read(ctx)
+		if fault, ok := errors.AsType[*record.Error](err); ok {
+			return append(rows, previewRow{Line: fault.Line, Refused: fault.Problem()}), nil
+		}
+		switch {
+		case errors.Is(err, io.EOF):
+			return rows, nil
+		case err != nil:
+			return nil, err
+		case b.Kind == record.Rejected:
+			rows = append(rows, previewRow{Line: b.Line, Refused: b.Fault.Problem()})
+		case b.Kind == record.Records, b.Kind == record.Header && len(b.Repairs) > 0:
+			for i, row := range b.Rows[:min(b.Len(), limit-len(rows))] {
+				rows = append(rows, previewRow{Line: b.LineAt(int(row.Start)), Cells: b.Strings(i), Repaired: slices.Clone(b.Repairs)})
+			}
+		}
+	}
+	return rows, nil
+}

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/sniff"
+)
+
+// The preview clips each cell at cellWidth, and shows the columns that fit in previewWidth.
+const cellWidth, previewWidth = 28, 120
+
+// text words an inspection for a terminal. One of several ends in a blank line.
+func (in inspection) text(several bool) string {
+	sections := []string{
+		fmt.Sprintf("%s: %s\n", record.Printable(in.File), in.shape()),
+		in.settingsText(),
+		"To pin these: " + record.Printable(strings.Join(in.Flags, " ")) + "\n",
+	}
+	if in.Columns > 0 {
+		sections = append(sections, in.previewText())
+	}
+	if several {
+		sections = append(sections, "")
+	}
+	return strings.Join(sections, "\n")
+}
+
+func (in inspection) shape() string {
+	switch {
+	case in.Columns == 0:
+		return "no table"
+	case in.Columns == 1:
+		return "1 column"
+	case in.TrailingDelimiter:
+		return fmt.Sprintf("%d columns, and each record ends in a further delimiter", in.Columns)
+	}
+	return fmt.Sprintf("%d columns", in.Columns)
+}
+
+func (in inspection) settingsText() string {
+	values := map[sniff.Setting]string{
+		sniff.Delimiter: dialect.Show(in.Delimiter), sniff.Quote: dialect.Show(in.Quote), sniff.Escape: in.Escape,
+		sniff.Newline: dialect.Show(in.Newline), sniff.Header: "no", sniff.Skip: strconv.Itoa(in.Skip),
+		encodingSetting: in.Encoding,
+	}
+	if in.Header {
+		values[sniff.Header] = "yes"
+	}
+	var rows [][]string
+	for _, e := range in.Evidence {
+		rows = append(rows, []string{string(e.Setting), values[e.Setting], string(e.Basis), record.Printable(e.Reason)})
+	}
+	return alignedText(rows, widthsOf(rows), "  ")
+}
+
+func (in inspection) previewText() string {
+	rows, notes := [][]string{clipped("line", in.Names)}, ""
+	for _, row := range in.Preview {
+		label := strconv.FormatInt(row.Line, 10)
+		if row.Refused != "" {
+			notes += fmt.Sprintf("! line %s is refused: %s\n", label, record.Printable(row.Refused))
+			label += "!"
+		} else if len(row.Repaired) > 0 {
+			notes += fmt.Sprintf("* line %s is repaired: %s\n", label, record.Printable(strings.Join(row.Repaired, "; ")))
+			label += "*"
+		}
+		rows = append(rows, clipped(label, row.Cells))
+	}
+
+	const gap = " | "
+	widths, used := widthsOf(rows), 0
+	for i, width := range widths {
+		if used += width + len(gap); used > previewWidth {
+			widths = widths[:i]
+			notes += fmt.Sprintf("%d of %d columns are shown; --json has them all\n", i-1, in.Columns)
+			break
+		}
+	}
+	text := alignedText(rows, widths, gap)
+	if notes != "" {
+		text += "\n" + notes
+	}
+	return text
+}
+
+// clipped returns a row for a terminal, without the cells that cannot possibly fit.
+func clipped(label string, cells []string) []string {
+	row := []string{label}
+	for _, cell := range cells[:min(len(cells), previewWidth)] {
+		shown := []rune(record.Printable(fmt.Sprintf("%.*s", cellWidth+1, cell)))
+		if columnsOf(string(shown)) > cellWidth {
+			for columnsOf(string(shown)) > cellWidth-len("...") {
+				shown = shown[:len(shown)-1]
+			}
+			shown = append(shown, []rune("...")...)
+		}
+		row = append(row, string(shown))
+	}
+	return row
+}
+
+func widthsOf(rows [][]string) []int {
+	widths := make([]int, len(rows[0]))
+	for _, row := range rows {
+		for i, cell := range row {
+			widths[i] = max(widths[i], columnsOf(cell))
+		}
+	}
+	return widths
+}
+
+// alignedText pads by terminal columns, which text/tabwriter does not know.
+func alignedText(rows [][]string, widths []int, gap string) string {
+	var text strings.Builder
+	for _, row := range rows {
+		cells := slices.Clone(row[:min(len(row), len(widths))])
+		for i := range cells {
+			cells[i] += strings.Repeat(" ", widths[i]-columnsOf(cells[i]))
+		}
+		text.WriteString(strings.TrimRight(strings.Join(cells, gap), " ") + "\n")
+	}
+	return text.String()
+}
