@@ -18,7 +18,9 @@ type aligner struct {
 	dialect dialect.Dialect
 	tokens  tokens
 	// heedsQuote says that the importer knows the file's qualifier.
-	heedsQuote bool
+	heedsQuote   bool
+	keepsSurplus bool
+	cutter       *cutter
 
 	batch *record.Batch
 	// top says that the batch begins the file, and atEOF that the text ends it.
@@ -64,9 +66,10 @@ type reading struct {
 }
 
 func newAligner(model *importer.Model, d dialect.Dialect, columns int) *aligner {
+	t := tokens{d.Delimiter, d.Quote}
 	return &aligner{
-		model: model, dialect: d, tokens: tokens{d.Delimiter, d.Quote}, heedsQuote: heeds(model, d.Quote),
-		wrong: make([]int64, columns),
+		model: model, dialect: d, tokens: t, heedsQuote: heeds(model, d.Quote), keepsSurplus: model.KeepsSurplus(),
+		cutter: newCutter(t), wrong: make([]int64, columns),
 	}
 }
 
@@ -90,9 +93,17 @@ func (a *aligner) align(p position) position {
 	if b.Kind == record.Records && p == (position{}) && !a.top && a.model.Agrees(b) {
 		return position{row: b.Len(), at: len(b.Raw)}
 	}
+	onlyCuts := a.cutter != nil && !a.top && a.model.OnlyCuts(b)
+	if onlyCuts {
+		a.cutter.classify(b)
+	}
 	var r reading
 	for records := recordsIn(b); p.row < records; p.row++ {
 		span := spanOf(b, p.row)
+		if onlyCuts && p.at == int(span.Start) && a.judgeCut(p.row, span) {
+			p.at = int(span.Next)
+			continue
+		}
 		r = reading{next: p.at, reach: p.reach}
 		if !a.read(&r, span, 1) {
 			break

@@ -27,11 +27,11 @@ func (a *aligner) blame(want []record.Field, span record.Row, first int, r *read
 			}
 		}
 	}
-	if cause := problemCause(r.trouble.Problem); cause != Misread && (first < 0 || first == r.trouble.Column) {
+	switch cause := problemCause(r.trouble.Problem); {
+	case first < 0 && (cause == LineEnd || cause == FieldCount || cause == Misread):
+		return -1, cause
+	case first < 0, first == r.trouble.Column && cause != Misread && cause != FieldCount:
 		return r.trouble.Column, cause
-	}
-	if first < 0 {
-		return min(r.trouble.Column, len(want)-1), Misread
 	}
 	nulls := a.dialect.Null != ""
 	return first, a.tokens.altered(valueAt(a.batch, want, first, nulls), valueAt(&a.loaded, got, first, true))

@@ -39,7 +39,7 @@ func (t *Tally) CompareRecord(r Readings) error {
 		f.Cause = NotARecord
 	case len(r.Got) == 0 && r.Failure == nil:
 		f.Cause = Dropped
-	default:
+	case len(r.Got) > 0:
 		r.blame(f)
 	}
 	if r.Failure != nil {
@@ -95,7 +95,9 @@ func (r *Readings) blame(f *Finding) {
 			break
 		}
 		if f.Culprit < 0 {
-			f.Culprit, f.Cause = i, marks.altered(cell.Expected, cell.Got)
+			if f.Culprit, f.Cause = i, marks.altered(cell.Expected, cell.Got); len(r.Expected) != len(r.Got) && (cell.Expected == nil || cell.Got == nil) {
+				f.Cause = FieldCount
+			}
 		}
 	}
 	f.Trigger = marks.trigger(f.Cause)

@@ -1,0 +1,130 @@
+package compare
+
+import (
+	"bytes"
+	"math/bits"
+
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A cutter is the aligner's fast path for an importer that only cuts at
+// delimiters. Its cells end at every delimiter, and the right ones at those
+// outside qualifiers, so bit masks give both readings without building either.
+type cutter struct {
+	delimiter, quote byte
+	lineBreaks       scan.Set
+	// inside marks the text between qualifiers.
+	delimiters, quotes, inside, breaks scan.Mask
+	// cuts and ends hold where the importer's cells and the right ones end, in one record.
+	cuts, ends []uint32
+	value      []byte
+}
+
+// newCutter returns nil if the tokens are not single bytes.
+func newCutter(t tokens) *cutter {
+	if len(t.delimiter) != 1 || len(t.quote) != 1 {
+		return nil
+	}
+	c := &cutter{delimiter: t.delimiter[0], quote: t.quote[0]}
+	c.lineBreaks.Add("\r\n")
+	return c
+}
+
+func (c *cutter) classify(b *record.Batch) {
+	c.delimiters, c.quotes = scan.Equal(c.delimiters, b.Raw, c.delimiter), scan.Equal(c.quotes, b.Raw, c.quote)
+	c.breaks, c.inside = c.lineBreaks.Find(c.breaks, b.Raw), scan.Parity(c.inside, c.quotes)
+	if len(c.ends) < b.Columns+1 {
+		c.cuts, c.ends = make([]uint32, b.Columns+1), make([]uint32, b.Columns+1)
+	}
+}
+
+// cut finds the ends of a record's cells in both readings. It reports false if the record holds a line break.
+func (c *cutter) cut(span record.Row, columns int, keepsSurplus bool) (ok bool) {
+	var cuts, ends int
+	var broken uint64
+	for word, last := span.Start/64, (span.End-1)/64; word <= last; word++ {
+		within := ^uint64(0)
+		if word == span.Start/64 {
+			within <<= span.Start % 64
+		}
+		if word == last {
+			within &= ^uint64(0) >> (63 - (span.End-1)%64)
+		}
+		broken |= c.breaks[word] & within
+		outside := ^c.inside[word]
+		for marks := c.delimiters[word] & within; marks != 0; marks &= marks - 1 {
+			bit := uint32(bits.TrailingZeros64(marks))
+			c.cuts[min(cuts, columns)], c.ends[ends] = word*64+bit, word*64+bit
+			cuts++
+			ends += int(outside >> (bit & 63) & 1)
+		}
+	}
+	c.ends[columns-1] = span.End
+	if keepsSurplus || cuts < columns {
+		c.cuts[columns-1] = span.End
+	}
+	return broken == 0
+}
+
+// judgeCut does the work of reading and judging a record that the importer
+// enters in step. It reports false if it cannot.
+func (a *aligner) judgeCut(row int, span record.Row) bool {
+	c, text, columns := a.cutter, a.batch.Raw, a.batch.Columns
+	if !c.quotes.Any(int(span.Start), int(span.End)) {
+		return true
+	}
+	if !c.cut(span, columns, a.keepsSurplus) {
+		return false
+	}
+	cuts, ends, wrong := c.cuts[:columns], c.ends[:columns], a.wrong[:columns]
+
+	// Up to the first shift, the wrong cells are the qualified ones.
+	column, start := 0, span.Start
+	for ; column < columns-1 && cuts[column] == ends[column]; column++ {
+		if text[start] == c.quote {
+			wrong[column]++
+		}
+		start = ends[column] + 1
+	}
+	d := damage{row: int32(row), at: int32(span.Start), column: int32(column), cause: DelimiterInValue, silent: true}
+	if column == columns-1 {
+		d.column, d.cause = a.blameFirstQualified(span)
+	}
+	for from := start; column < columns; column++ {
+		if expected, got := text[start:ends[column]], text[from:cuts[column]]; !c.mayMatch(expected, got) || !bytes.Equal(a.unquote(expected), got) {
+			wrong[column]++
+		}
+		start, from = ends[column]+1, cuts[column]+1
+	}
+	a.damage = append(a.damage, d)
+	return true
+}
+
+// mayMatch quickly rules out most shifted cells. Field still has its qualifiers.
+func (c *cutter) mayMatch(field, got []byte) bool {
+	if len(field) > 0 && field[0] == c.quote {
+		return len(got) == 0 || field[1] == got[0] && len(got) < len(field)
+	}
+	return len(field) == len(got)
+}
+
+func (a *aligner) unquote(field []byte) []byte {
+	c := a.cutter
+	if len(field) == 0 || field[0] != c.quote {
+		return field
+	}
+	if field = field[1 : len(field)-1]; bytes.IndexByte(field, c.quote) < 0 {
+		return field
+	}
+	c.value = a.dialect.Unescape(c.value[:0], field, true)
+	return c.value
+}
+
+func (a *aligner) blameFirstQualified(span record.Row) (column int32, cause Cause) {
+	c, text, start := a.cutter, a.batch.Raw, span.Start
+	for ; text[start] != c.quote; column++ {
+		start = c.ends[column] + 1
+	}
+	return column, a.tokens.altered(a.unquote(text[start:c.ends[column]]), text[start:c.cuts[column]])
+}
