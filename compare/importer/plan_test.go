@@ -5,9 +5,11 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/flatiron/flatiron/compare"
 	"github.com/flatiron/flatiron/compare/importer"
 	"github.com/flatiron/flatiron/normalize"
 	"github.com/flatiron/flatiron/parse"
@@ -136,5 +138,35 @@ func TestInstructionsQuoteUsersText(t *testing.T) {
 				t.Errorf("%s lacks %s:\n%s", name, want, got)
 			}
 		}
+	}
+}
+
+func TestWhatIsWrittenAuditsClean(t *testing.T) {
+	for _, name := range importer.Names() {
+		t.Run(name, func(t *testing.T) {
+			random, i := rand.New(rand.NewPCG(7, 8)), lookup(t, name)
+			for range 500 {
+				all := append(table{{"id", "item", "note"}}, awkwardTable(random, 4, 3)...)
+				for n, row := range all[1:] {
+					row[0] = strconv.Itoa(n)
+				}
+				_, file, err := write(t, i, spell(random, all, ",", "\n", 0), true, dialect.Target{})
+				if err != nil {
+					continue
+				}
+				options := parse.Options{Repair: normalize.Repairs{}.For}
+				if name == "naive" {
+					// Nothing in such a file shows that quotes around a value are data.
+					options.Quote = new("")
+				}
+				r, err := i.Open(t.Context(), bytes.NewReader(file), options)
+				check(t, err)
+				var report strings.Builder
+				tally := compare.NewTally(compare.Subject{}, compare.NewJSON(&report, 1))
+				if err := tally.End(tally.Audit(t.Context(), r, i)); err != nil || tally.Err != nil || tally.DamagedRecords > 0 {
+					t.Errorf("%q: %v\n%.300s", file, tally.Err, &report)
+				}
+			}
+		})
 	}
 }

@@ -3,13 +3,10 @@
 package importer_test
 
 import (
-	"cmp"
-	"encoding/json"
 	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -113,25 +110,3 @@ func TestRealDatabases(t *testing.T) {
 	}
 }
 
-func TestRealSpark(t *testing.T) {
-	trials := append(damagedTrials(t, "spark", 30, 600), safeTrials(t, "spark", 60)...)
-	work, err := json.Marshal(struct{ Trials []*trial }{trials})
-	check(t, err)
-	driver, err := filepath.Abs("testdata/spark_driver.py")
-	check(t, err)
-	cmd := exec.Command(cmp.Or(os.Getenv("PYSPARK_PYTHON"), "python3"), driver)
-	cmd.Dir, cmd.Env = t.TempDir(), append(os.Environ(), "SPARK_LOCAL_IP=127.0.0.1")
-	var tables [][][]*string
-	check(t, json.NewDecoder(strings.NewReader(run(t, cmd, string(work)))).Decode(&tables))
-	loads := make([]prediction, len(tables))
-	for n, rows := range tables {
-		for _, row := range rows {
-			var values []string
-			for _, value := range row {
-				values = append(values, *cmp.Or(value, new(null)))
-			}
-			loads[n].rows = append(loads[n].rows, values)
-		}
-	}
-	judge(t, trials, loads)
-}

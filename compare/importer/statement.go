@@ -15,6 +15,7 @@ import (
 func naiveSettings(o output) string {
 	return listSettings(
 		"Delimiter", dialect.Show(o.Delimiter),
+		"Qualifier", "none (to audit this file, give diff --quote none)",
 		"Line end", dialect.Show(o.Newline),
 		"Header rows", strconv.Itoa(o.headerRows()),
 		"Encoding", fmt.Sprintf("%s (code page %d)", o.Encoding, o.Encoding.CodePage()),

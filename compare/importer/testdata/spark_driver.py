@@ -1,4 +1,4 @@
-"""Runs the trials on standard input in one Spark session, and prints the rows that each loads."""
+"""Does the work on standard input in one Spark session: the load statements, and then the recipe."""
 import json
 import runpy
 import sys
@@ -14,5 +14,10 @@ spark = (
     .config("spark.ui.showConsoleProgress", "false")
     .getOrCreate()
 )
-loads = [[list(row) for row in eval(trial["Statements"]).collect()] for trial in work["Trials"]]
-print(json.dumps(loads))
+result = {"Tables": [[list(row) for row in eval(trial["Statements"]).collect()] for trial in work["Trials"]]}
+sys.argv = work["Recipe"]
+try:
+    runpy.run_path(sys.argv[0], run_name="__main__")
+except SystemExit as end:
+    result["Status"] = end.code
+print(json.dumps(result))
