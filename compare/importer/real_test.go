@@ -109,4 +109,3 @@ func TestRealDatabases(t *testing.T) {
 		})
 	}
 }
-
