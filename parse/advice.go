@@ -7,6 +7,7 @@ import (
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/sniff"
 )
 
 // advise adds to a fault what to try, and which detected settings may be its cause.
@@ -26,6 +27,11 @@ func (r *Reader) advise(fault record.Fault) record.Fault {
 			try = "fill short records with --pad, or leave out a footer with --skip-last"
 		}
 		suspect(given.Delimiter != nil, "delimiter", dialect.Show(d.Delimiter), "-d")
+		for _, evidence := range r.detected.Evidence {
+			if evidence.Basis == sniff.Assumed && evidence.Setting != sniff.Header && strings.Contains(evidence.Reason, "give --") {
+				detected = append(detected, evidence.Reason)
+			}
+		}
 	case errors.Is(err, record.ErrUnclosedQuote), errors.Is(err, record.ErrTextAfterQuote), errors.Is(err, record.ErrBareQuote):
 		try = "use --quote none if quotes are data in this file"
 		suspect(given.Quote != nil, "qualifier", dialect.Show(d.Quote), "--quote")

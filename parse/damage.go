@@ -20,7 +20,7 @@ type outcome struct {
 // It yields nothing if it needs more text.
 func (r *Reader) damaged(fault record.Fault, limit int) (*record.Batch, error) {
 	text, atEOF := r.input.text()
-	at := len(r.lane.batch.Raw)
+	at := r.lane.damaged
 	// The window is the same however the file was buffered, and so is the repair.
 	end, next := r.table.Dialect.CutLine(text[at:])
 	window := text
@@ -57,7 +57,10 @@ func (r *Reader) damaged(fault record.Fault, limit int) (*record.Batch, error) {
 	if start == 0 {
 		return r.settle(result)
 	}
-	r.mended = &result
+	// After blank lines, the damage is met again once they have been passed.
+	if start == len(r.lane.batch.Raw) {
+		r.mended = &result
+	}
 	return r.passSound(r.lane), nil
 }
 

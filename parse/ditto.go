@@ -20,36 +20,69 @@ func (s *screen) firstDitto(b *record.Batch, rows int) (int, stop) {
 	s.lineEnds = append(s.breaks.Positions(s.lineEnds), math.MaxUint32)
 	lineEnds := s.lineEnds
 	for i, row := range b.Rows[:rows] {
-		// This is the quick test: each line must have delimiters enough for a record.
-		start, wide := row.Start, lineEnds[0] < row.End
-		for ; lineEnds[0] < row.Next; lineEnds = lineEnds[1:] {
-			wide = wide && (start >= row.End || len(lineBreak) > 1 || s.delimiters.Count(int(start), int(lineEnds[0])) >= b.Columns-1)
-			start = lineEnds[0] + 1
+		// Only a line with delimiters enough can be a record, and counting them is quick.
+		allWide, swallows := lineEnds[0] < row.End, false
+		for start := row.Start; lineEnds[0] < row.Next; start, lineEnds = lineEnds[0]+1, lineEnds[1:] {
+			inner := start > row.Start && lineEnds[0] < row.End
+			if !allWide && !inner || len(lineBreak) > 1 {
+				continue
+			}
+			wide := s.delimiters.Count(int(start), int(lineEnds[0])) >= b.Columns-1
+			allWide = allWide && wide
+			swallows = swallows || wide && inner && s.isTypedRecord(b.Raw[start:lineEnds[0]+1])
 		}
-		if !wide {
-			continue
-		}
-		s.scratch.Reset(b.Raw[:row.Next], b.Columns)
-		if _, fault := s.walker.Record(&s.scratch, int(row.Start), true); fault != nil {
-			continue
-		}
-		if at, ok := s.splitsIntoRecords(&s.scratch); ok {
-			return i, stop{fault: &record.Fault{
-				At: at, Err: record.ErrAmbiguous,
-				Message: fmt.Sprintf("this qualifier opens a value of %d lines, or it is a stray mark and each line is a record",
-					bytes.Count(b.Raw[row.Start:row.End], []byte(lineBreak))+1),
-				Hint: fmt.Sprintf("add --quote %s to read one record, or --quote none to read each line", dialect.Spell(d.Quote)),
-			}}
+		if swallows || allWide && s.splitsIntoRecords(b.Raw[row.Start:row.Next]) {
+			return i, stop{fault: s.dittoFault(b.Raw[row.Start:row.End])}
 		}
 	}
 	return rows, stop{}
 }
 
-// splitsIntoRecords reads the one record in b again, taking the qualifiers of
-// its multi-line values as data. It returns the place of the first of them.
-func (s *screen) splitsIntoRecords(b *record.Batch) (at int, ok bool) {
-	d, shapes := &s.table.Dialect, s.shapes()
-	at, column := -1, 0
+func (s *screen) dittoFault(text []byte) *record.Fault {
+	d := &s.table.Dialect
+	firstLine, _ := d.CutLine(text)
+	return &record.Fault{
+		At: max(bytes.LastIndex(text[:firstLine], []byte(d.Quote)), 0), Err: record.ErrAmbiguous,
+		Message: fmt.Sprintf("this qualifier is part of a record of %d lines, or it is a stray mark and the lines are records",
+			bytes.Count(text, []byte(d.LineBreak()))+1),
+		Hint: fmt.Sprintf("add --quote %s to read one record, or --quote none to read each line", dialect.Spell(d.Quote)),
+	}
+}
+
+// walk reads the one record in text into s.scratch.
+func (s *screen) walk(text []byte) bool {
+	s.scratch.Reset(text, s.table.Columns)
+	row, _ := s.walker.Record(&s.scratch, 0, true)
+	return row.Next > 0
+}
+
+// isTypedRecord reports whether a line is a sound record, with numbers or dates
+// in at least two columns that hold nothing else.
+func (s *screen) isTypedRecord(line []byte) bool {
+	shapes, typed := s.shapes(), 0
+	first, _, _ := bytes.Cut(line, []byte(s.table.Dialect.Delimiter))
+	if !shapes[0].Fits(bytes.TrimSuffix(bytes.TrimPrefix(first, []byte(s.table.Dialect.Quote)), []byte(s.table.Dialect.Quote))) || !s.walk(line) {
+		return false
+	}
+	for column, f := range s.scratch.Fields() {
+		if !shapes[column].Fits(s.scratch.Value(f)) {
+			return false
+		}
+		if shapes[column].Typed() && f.End > f.Start {
+			typed++
+		}
+	}
+	return typed >= 2
+}
+
+// splitsIntoRecords reports whether each line of a record fits the table, if
+// the qualifiers of its multi-line values are taken as data.
+func (s *screen) splitsIntoRecords(text []byte) bool {
+	if !s.walk(text) {
+		return false
+	}
+	b, d, shapes := &s.scratch, &s.table.Dialect, s.shapes()
+	lines, column := 1, 0
 	fits := func(value []byte) bool {
 		column++
 		return column <= len(shapes) && shapes[column-1].Fits(value)
@@ -58,31 +91,28 @@ func (s *screen) splitsIntoRecords(b *record.Batch) (at int, ok bool) {
 		value := b.Value(f)
 		if end, _ := d.CutLine(value); end == len(value) {
 			if !fits(value) {
-				return 0, false
+				return false
 			}
 			continue
 		}
 		// Proper escapes show that the qualifiers were meant.
 		if f.Flags != record.Qualified {
-			return 0, false
-		}
-		if at < 0 {
-			at = int(f.Origin)
+			return false
 		}
 		for len(value) > 0 || column == 0 {
 			end, next := d.CutLine(value)
 			for cell := range bytes.SplitSeq(value[:end], []byte(d.Delimiter)) {
 				if !fits(cell) {
-					return 0, false
+					return false
 				}
 			}
 			if value = value[next:]; end < next {
 				if column != len(shapes) {
-					return 0, false
+					return false
 				}
-				column = 0
+				lines, column = lines+1, 0
 			}
 		}
 	}
-	return at, at >= 0 && column == len(shapes)
+	return lines > 1 && column == len(shapes)
 }

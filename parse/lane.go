@@ -25,6 +25,8 @@ type lane struct {
 	lines, empty int
 	seen         sightings
 	screened     bool
+	// damaged is where the record begins that a stop's fault belongs to.
+	damaged int
 }
 
 // A stop says why a lane took no records. The zero value means that it needs more text.
@@ -32,7 +34,7 @@ type stop struct {
 	// outside names the kind of line that the text begins with, and size is its length.
 	outside string
 	size    int
-	// fault belongs to the record after the lane's batch, which has the one held back, if any.
+	// With a fault, the lane's batch has the record held back before it, if any.
 	fault *record.Fault
 }
 
@@ -56,26 +58,49 @@ func (r *Reader) newLane() *lane {
 func (l *lane) take(text []byte, limit int, atEOF bool) stop {
 	b := &l.batch
 	why, lines := l.scan(b, l.scanner, text, limit, atEOF)
-	if b.Len() == 0 {
+	if l.damaged = 0; b.Len() == 0 {
 		return why
 	}
-	var next stop
-	if rest := text[len(b.Raw):]; l.holdBack && (len(rest) > 0 || !atEOF) {
-		if next, _ = l.scan(&l.probe, l.prober, rest, 1, atEOF); l.probe.Len() == 0 && next.outside == "" {
-			if b.Len() > 1 || next.fault == nil {
-				lines -= l.truncate(b, b.Len()-1)
-				next = stop{}
-			} else {
-				next.fault.At += len(b.Raw)
-			}
+	var fault *record.Fault
+	if l.holdBack {
+		var settled bool
+		if fault, settled = l.lookPast(text, atEOF); !settled && (b.Len() > 1 || fault == nil) {
+			lines -= l.truncate(b, b.Len()-1)
+			fault = nil
 		}
 	}
 	b.Sound, l.lines, l.empty, l.seen = true, lines, 0, sightings{}
 	if l.screen != nil {
 		l.empty, l.seen = l.screen.countEmpty(b), l.screen.sightings(b)
 	}
-	return stop{fault: next.fault}
+	return stop{fault: fault}
 }
+
+// lookPast reports whether what follows the batch is sure not to belong to its
+// last record. If that is damaged, it sets l.damaged and returns the fault.
+func (l *lane) lookPast(text []byte, atEOF bool) (fault *record.Fault, settled bool) {
+	// A value with an empty line in it leaves a fragment after a blank line.
+	const mostBlankLines = 4
+	at := len(l.batch.Raw)
+	for range mostBlankLines + 1 {
+		if at == len(text) && atEOF {
+			break
+		}
+		next, _ := l.scan(&l.probe, l.prober, text[at:], 1, atEOF)
+		if next.outside == blankLine {
+			at += next.size
+			continue
+		}
+		if next.fault != nil {
+			l.damaged = at
+			next.fault.At += at
+		}
+		return next.fault, l.probe.Len() > 0 || next.outside != ""
+	}
+	return nil, true
+}
+
+const blankLine = "a blank line"
 
 // scan also counts the lines that it took.
 func (l *lane) scan(b *record.Batch, scanner scan.Scanner, text []byte, limit int, atEOF bool) (stop, int) {
@@ -85,7 +110,7 @@ func (l *lane) scan(b *record.Batch, scanner scan.Scanner, text []byte, limit in
 	}
 	if fault := scanner.Scan(b, text, limit, atEOF); b.Len() == 0 {
 		if end, _ := l.dialect.CutLine(text); fault != nil && !l.blankIsRecord && l.blank(text[:end]) {
-			return l.outsideLine("a blank line", text, atEOF), 0
+			return l.outsideLine(blankLine, text, atEOF), 0
 		}
 		return stop{fault: fault}, 0
 	}

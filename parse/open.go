@@ -78,7 +78,7 @@ func (r *Reader) sample(text io.Reader) error {
 // detect settles the table, showing the sniffer more text until it has enough.
 func (r *Reader) detect() error {
 	o := r.options
-	given := sniff.Given{Settings: o.Settings, Header: o.Header, Fields: o.Fields, Skip: o.Skip, Comment: o.Comment}
+	given := sniff.Given{Settings: o.Settings, Header: o.Header, Fields: o.Fields, Skip: o.Skip, Comment: o.Comment, MaxRecord: o.MaxRecord}
 	for size := sniff.SampleSize; ; size *= 4 {
 		text, atEOF := r.input.text()
 		for ; len(text) < min(size, o.MaxRecord+sniff.SampleSize) && !atEOF; text, atEOF = r.input.text() {

@@ -105,7 +105,7 @@ func (d Dialect) Validate() error {
 				return contradiction("the %s is the same as the %s", outer.name, inner.name)
 			}
 			// |~| on a pipe-delimited file is common, and so is a line end such as |\n.
-			if inner.name != "delimiter" || outer.name == "escape character" {
+			if inner.name != "delimiter" || strings.ReplaceAll(outer.text, inner.text, "") == "" {
 				return contradiction("the %s contains the %s", outer.name, inner.name)
 			}
 		}

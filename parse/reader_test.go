@@ -1,0 +1,155 @@
+package parse_test
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"testing"
+	"testing/iotest"
+
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// outline lists what a reader yields, a line for each record or stretch of other text.
+func outline(ctx context.Context, source io.Reader, options parse.Options) (lines []string, err error) {
+	r, err := parse.Open(ctx, source, options)
+	for err == nil {
+		var b *record.Batch
+		if b, err = r.Read(ctx); err != nil {
+			break
+		}
+		switch b.Kind {
+		case record.Outside:
+			lines = append(lines, fmt.Sprintf("outside %q", b.Raw))
+		case record.Rejected:
+			lines = append(lines, fmt.Sprintf("rejected %q", b.Raw))
+		case record.Header:
+			lines = append(lines, "header "+strings.Join(b.Strings(0), "|"))
+		default:
+			for row := range b.Rows {
+				lines = append(lines, strings.Join(b.Strings(row), "|"))
+			}
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return lines, err
+}
+
+func TestTheTableIsFound(t *testing.T) {
+	setAside := func([]byte, *record.Error) error { return nil }
+	for _, c := range []struct {
+		name, input string
+		options     parse.Options
+		want        string
+	}{
+		{"empty file", "", parse.Options{}, ""},
+		{"only a BOM", "\uFEFF", parse.Options{}, ""},
+		{"blank lines", "id,x\n1,a\n\n \n2,b\n\n", parse.Options{}, `header id|x; 1|a; outside "\n"; outside " \n"; 2|b; outside "\n"`},
+		{"one column keeps blank lines", "a\n\nb\n", parse.Options{Header: new(false)}, "a; ; b"},
+		{"Ctrl-Z", "id,x\n1,a\n\x1A", parse.Options{}, `header id|x; 1|a; outside "\x1a"`},
+		{"comments", "id,x\n#1,\"\n1,#a\n#2,b\n", parse.Options{Comment: "#"}, `header id|x; outside "#1,\"\n"; 1|#a; outside "#2,b\n"`},
+		{"empty records stay", "id,x\n1,a\n,\n", parse.Options{}, "header id|x; 1|a; |"},
+		{"skip empty", "id,x\n1,a\n,\"\"\n2,b\n", parse.Options{SkipEmpty: true}, `header id|x; 1|a; outside ",\"\"\n"; 2|b`},
+		{"skip last", "1,a\n2,b\nEND,2\n\n", parse.Options{SkipLast: 1}, `1|a; 2|b; outside "END,2\n"; outside "\n"`},
+		{"UTF-16", "\xFF\xFEa\x00,\x00\xE9\x00", parse.Options{Header: new(false)}, "a|é"},
+		{"code page", "a,\x80", parse.Options{Encoding: "1252", Header: new(false)}, "a|€"},
+		{"names in another case", "ID, Item\n1,a\n", parse.Options{Header: new(true), Fields: []string{"id", "item"}}, "header ID| Item; 1|a"},
+		{"given qualifier settles ditto marks", "1,\",9\n2,\",2\n", parse.Options{Settings: dialect.CSV().Pin(), Fields: make([]string, 3)}, "1|,9\n2,|2"},
+		{"rejects", "id,x\n1,a,b\n2,\"c\n3,d\n", parse.Options{Reject: setAside}, `header id|x; rejected "1,a,b\n"; rejected "2,\"c\n"; 3|d`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			lines, err := outline(t.Context(), iotest.OneByteReader(strings.NewReader(c.input)), c.options)
+			if got := strings.Join(lines, "; "); got != c.want || err != nil {
+				t.Errorf("got %s, %v\nwant %s", got, err, c.want)
+			}
+		})
+	}
+}
+
+// In the inputs, § marks where the error is expected.
+func TestErrorsKnowTheirPlace(t *testing.T) {
+	sound := "id,x,n\n" + strings.Repeat("1,é,2\n", 50_000)
+	for _, c := range []struct {
+		name, input string
+		options     parse.Options
+		want        error
+	}{
+		{"surplus field", sound + "2,é,3§,4\n", parse.Options{}, record.ErrFieldCount},
+		{"after a multi-line value", "id,x\n1,\"a\nb\"\n2,\"c\né\"§d\n", parse.Options{}, record.ErrTextAfterQuote},
+		{"unclosed", sound + "2,§\"a,3\n" + sound, parse.Options{}, record.ErrUnclosedQuote},
+		{"unclosed past the limit", sound + "§2,\"a,3\n" + sound, parse.Options{MaxRecord: 1000}, record.ErrTooLong},
+		{"sound but too long", "id,x\n1,a\n§2," + strings.Repeat("b", 2000) + "\n", parse.Options{MaxRecord: 1000}, record.ErrTooLong},
+		{"ditto marks", sound + "2,§\",9\n3,\",2\n", parse.Options{}, record.ErrAmbiguous},
+		{"a swallowed record", sound + "2,\"3\"§\",9\n3,b,4\n4,\"\"\",2\n", parse.Options{}, record.ErrAmbiguous},
+		{"late apostrophes", sound + "§2,'a,b',3\n", parse.Options{}, record.ErrAmbiguous},
+		{"wrong name", "id,§qty\n1,2\n", parse.Options{Header: new(true), Fields: []string{"id", "item"}}, record.ErrHeader},
+		{"undefined byte", "id,x\n1,a§\x81\n", parse.Options{Encoding: "1252"}, record.ErrEncoding},
+		{"BOM against the encoding", "§\uFEFFid,x\n", parse.Options{Encoding: "1252"}, record.ErrEncoding},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			before, after, _ := strings.Cut(c.input, "§")
+			line := 1 + strings.Count(before, "\n")
+			column := 1 + len([]rune(before[strings.LastIndex(before, "\n")+1:]))
+			_, err := outline(t.Context(), strings.NewReader(before+after), c.options)
+			placed, ok := errors.AsType[*record.Error](err)
+			if !ok || !errors.Is(err, c.want) || placed.Line != int64(line) || placed.Column != int64(column) {
+				t.Errorf("got %v, want %d:%d: %v", err, line, column, c.want)
+			}
+		})
+	}
+}
+
+func TestLateEvidence(t *testing.T) {
+	start := "id,x\n" + strings.Repeat("1,a\n", 100_000)
+	for _, c := range []struct{ name, rest, want string }{
+		{"backslash escape", `2,"b \"c\""` + "\n" + `3,"d\\e"` + "\n", `2|b "c"; 3|d\e`},
+		{"long qualifier", "2,|~|b|~|\n3,5\"\n", `2|b; 3|5"`},
+		{"long qualifier around a delimiter", "2,|~|b,c|~|\n3,d\n", "2|b,c; 3|d"},
+		{"a qualifier was seen first", "2,\"b\"\n3,|~|c|~|\n", "2|b; 3||~|c|~|"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			lines, err := outline(t.Context(), strings.NewReader(start+c.rest), parse.Options{})
+			if got := strings.Join(lines[len(lines)-2:], "; "); got != c.want || err != nil {
+				t.Errorf("got %s, %v\nwant %s", got, err, c.want)
+			}
+		})
+	}
+
+	t.Run("earlier records would read differently", func(t *testing.T) {
+		input := start + `2,"d\\e"` + "\n" + `3,"b \"c\""` + "\n"
+		_, err := outline(t.Context(), strings.NewReader(input), parse.Options{})
+		late, ok := errors.AsType[*parse.LateEvidenceError](err)
+		if !ok {
+			t.Fatalf("got %v", err)
+		}
+		lines, err := outline(t.Context(), strings.NewReader(input), parse.Options{Settings: late.Settings})
+		if got := strings.Join(lines[len(lines)-2:], "; "); got != `2|d\e; 3|b "c"` || err != nil {
+			t.Errorf("read again, got %s, %v", got, err)
+		}
+	})
+}
+
+func TestRejectsKeepTheirEncoding(t *testing.T) {
+	var rejects bytes.Buffer
+	options := parse.Options{Encoding: "1252", Reject: func(original []byte, _ *record.Error) error {
+		_, err := rejects.Write(original)
+		return err
+	}}
+	if _, err := outline(t.Context(), strings.NewReader("id,x\n1,a\n2,\x80,\xE9\r\n3,c\n"), options); err != nil || rejects.String() != "2,\x80,\xE9\r\n" {
+		t.Errorf("got %q, %v", &rejects, err)
+	}
+}
+
+func TestAFailedReadIsNotTheEnd(t *testing.T) {
+	source := io.MultiReader(strings.NewReader("id,x\n1,a\n"), iotest.ErrReader(io.ErrUnexpectedEOF))
+	if _, err := outline(t.Context(), source, parse.Options{}); !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("got %v", err)
+	}
+}
