@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"unicode"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -67,8 +68,12 @@ func (t *trial) judge(first row, rest []row, l layout) verdict {
 		tally[aboveTyped] = v.typed
 	}
 	v.decide(tally, min(first.filled, judgedColumns))
-	if !v.certain && l.trailing {
+	switch {
+	case v.certain:
+	case l.trailing:
 		v.clear, v.certain, v.reason = true, true, "the first row alone does not end in a delimiter"
+	case t.isNumberedSeries(names):
+		v.clear, v.certain, v.reason = true, true, "the first row numbers its cells"
 	}
 	return v
 }
@@ -125,6 +130,15 @@ func (t *trial) appendColumn(values [][]byte, rows []row, column int) [][]byte {
 	return values
 }
 
+// isNumberedSeries reports whether the cells are one word with 1, 2, 3 and so on after it.
+func (t *trial) isNumberedSeries(cells []record.Field) bool {
+	stem, ok := bytes.CutSuffix(t.value(cells[0]), []byte("1"))
+	for i := 1; ok && i < len(cells); i++ {
+		ok = string(t.value(cells[i])) == string(stem)+strconv.Itoa(i+1)
+	}
+	return ok && len(cells) > 1 && !isCoded(stem) && bytes.ContainsFunc(stem, unicode.IsLetter)
+}
+
 // isYearInSeries reports whether a cell is one of the years that head a table after its first column.
 func (t *trial) isYearInSeries(names []record.Field, i int) bool {
 	year := func(i int) int {
@@ -176,7 +190,12 @@ func (c column) signOf(name []byte) sign {
 }
 
 // signAlone judges a cell whose column is not known.
-func signAlone(name []byte) sign { return column{}.signOf(name) }
+func signAlone(name []byte) sign {
+	if count(name, isDigit) > 2 {
+		return likeValue
+	}
+	return column{}.signOf(name)
+}
 
 // brokenBy reports whether a long column keeps to one length, or to a few
 // values, and the name does not.

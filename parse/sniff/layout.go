@@ -67,7 +67,7 @@ func (t *trial) layoutFrom(top int, g Given) layout {
 	l.names = t.judge(first, rest, l)
 	l.header = g.mayHaveHeader() && (g.Header != nil || l.names.clear)
 	if !l.header {
-		l.columns, l.trailing = commonestCount(t.rows[top:]), false
+		l.columns, l.trailing = countWithoutHeader(t.rows[top:]), false
 	}
 	return l
 }
@@ -93,6 +93,15 @@ func commonestCount(rows []row) (best int) {
 		}
 	}
 	return best
+}
+
+// countWithoutHeader trusts a sound first row where the others, being fragments, do not agree.
+func countWithoutHeader(rows []row) int {
+	usual := commonestCount(rows)
+	if first := rows[0]; !first.damaged && first.count > 1 && 2*count(rows, func(r row) bool { return r.count == usual }) < len(rows) {
+		return first.count
+	}
+	return usual
 }
 
 // countUnderHeader returns the header's count, unless the records show that it

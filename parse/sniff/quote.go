@@ -154,6 +154,8 @@ func (s *sniffer) explainQuote(t *trial) {
 	switch {
 	case t.qualified > 0:
 		s.note(Quote, Shown, "it encloses "+counted(t.qualified, "field"))
+	case slices.ContainsFunc(t.table(), func(r row) bool { return r.qualified > 0 }):
+		s.note(Quote, Assumed, "it encloses fields only in damaged records")
 	case t.dialect.Quote != "" && s.holds(t.dialect.Quote):
 		s.note(Quote, Assumed, "quotes occur but enclose no field; if they are all data, give --quote none")
 	default:

@@ -60,6 +60,7 @@ func (s *sniffer) credit(t *trial) float64 {
 		{t.hasGaps(), 1.05},
 		{slices.Contains(rareDelimiters(), delimiter), 0.75},
 		{t.cutsBrackets(), 0.7},
+		{t.table()[0].count == 1, 0.6},
 		{t.isPunctuation(), 0.55},
 		{t.isHollow(), 0.4},
 	} {

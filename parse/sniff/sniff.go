@@ -130,6 +130,9 @@ func (s *sniffer) findDialect() (*trial, error) {
 }
 
 func (s *sniffer) result(t *trial) Result {
+	if t.columns == mostFields {
+		t.columns = max(t.columns, t.vastCount)
+	}
 	columns := cmp.Or(len(s.given.Fields), t.columns)
 	r := Result{
 		Dialect: t.dialect, Columns: columns, Header: t.header, TrailingDelimiter: t.trailing,

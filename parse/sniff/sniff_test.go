@@ -74,6 +74,7 @@ func TestDelimiter(t *testing.T) {
 		{"table in a cell", "x,\"id;qty\n" + numbered(40, "#;4\n") + "\"\ny,z\n", "comma 2"},
 		{"lines end in a semicolon", "a,b;\nc,d;\n", "comma 2"},
 		{"ragged", "H,2024\nD,1,nut,4\nD,2,bolt,9\nT,2\n", "comma 2"},
+		{"vast", strings.Repeat(";", 200_000), "semicolon 200001"},
 		{"sep line", "sep=;\na,b;c\nd,e;f\n", "semicolon 2 skip=1"},
 		{"quoted sep line", "\"SEP=|\"\r\na|b\r\n", "pipe 2 skip=1"},
 
@@ -224,6 +225,8 @@ func TestColumnsOfDamagedTables(t *testing.T) {
 		{"prose commas in every record", "id,name,qty\n1,Lee, A,4\n2,Ray, B,9\n", "comma 3 header"},
 		{"first record damaged", "1,nut,x,4\n2,bolt,9\n3,pin,2\n", "comma 3"},
 		{"every record damaged", "\"1\";\"a \"b\" c; x\";\"4\"\n\"2\";\"d \"e\" f\";\"9\"\n", "semicolon 3"},
+		{"bare quotes and line breaks in every record", "c1|c2|c3\n" + numbered(9, "a|\"say \"x\". One, two\nthree, four\nfive, six\"|b\n"), "pipe 3 header"},
+		{"the same with no header", numbered(9, "#,\"say \"x\".\nthree, four\nfive, six\",b\n"), "comma 3"},
 		{"mostly fragments", "id|note|qty\n1|a\nb\nc\nd\ne|4\n", "pipe 3 header"},
 	})
 }

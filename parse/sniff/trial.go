@@ -20,6 +20,8 @@ type trial struct {
 	layout
 	// qualified counts the qualified fields of sound records.
 	qualified int
+	// vastCount is the true count of a record that was cut to mostFields.
+	vastCount int
 	// exhausted says that the trial reached the end of the sample.
 	exhausted bool
 }
@@ -58,13 +60,37 @@ func (s *sniffer) read(d dialect.Dialect, reach extent) *trial {
 	lenient.Trim = true
 	walker := scan.NewWalker(lenient)
 	return s.gather(d, reach, func(t *trial, at int) row {
-		found, fault := walker.Record(&t.batch, at, true)
+		found, fault := t.walk(walker, at)
 		if fault == nil {
 			return row{Row: found}
 		}
 		s.leftOpen = s.leftOpen || reach == head && d.Quote == s.base.Quote && errors.Is(fault.Err, record.ErrUnclosedQuote)
 		return t.salvage(walker, at)
 	})
+}
+
+// mostFields bounds the fields of a row, and so the memory of a trial. No reader takes so many.
+const mostFields = 1 << 17
+
+// walk reads one record. Of a vast one it keeps mostFields, and takes all the text.
+func (t *trial) walk(walker *scan.Walker, at int) (record.Row, *record.Fault) {
+	b, text := &t.batch, t.batch.Raw
+	if len(text)-at < mostFields {
+		return walker.Record(b, at, true)
+	}
+	b.Columns = mostFields
+	found, fault := walker.Record(b, at, true)
+	if b.Columns = 0; fault == nil || !errors.Is(fault.Err, record.ErrFieldCount) {
+		return found, fault
+	}
+	if fault.Got < mostFields {
+		return walker.Record(b, at, true)
+	}
+	t.vastCount, b.Raw = fault.Got, text[:fault.At]
+	found, fault = walker.Record(b, at, true)
+	b.Raw, found.Next = text, uint32(len(text))
+	found.End = found.Next
+	return found, fault
 }
 
 func (s *sniffer) readPositional() *trial {
@@ -94,8 +120,10 @@ func (s *sniffer) gather(d dialect.Dialect, reach extent, readRecord func(t *tri
 		}
 		first := len(t.batch.Fields())
 		r := readRecord(t, at)
-		r.first, r.count = first, len(t.batch.Fields())-first
-		t.tally(&r)
+		t.tally(&r, first)
+		if !r.damaged {
+			t.qualified += r.qualified
+		}
 		t.rows, at = append(t.rows, r), int(r.Next)
 		if r.count > 1 || !s.given.mayHaveTitles() || len(t.rows) > headRows {
 			tabular++
@@ -111,53 +139,9 @@ func (t *trial) line(at int) record.Row {
 	return record.Row{Start: uint32(at), End: uint32(at + end), Next: uint32(at + next)}
 }
 
-// salvage reads a line that the walker refused, stepping over each broken field.
-func (t *trial) salvage(walker *scan.Walker, at int) row {
-	text, r := t.batch.Raw, row{Row: t.line(at), damaged: true}
-	defer func() { t.batch.Raw = text }()
-	line, delimiter := text[:r.End], t.dialect.Delimiter
-	lastClosing := bytes.LastIndex(line[at:], []byte(t.dialect.Quote+delimiter)) + at
-	for {
-		t.batch.Raw = line
-		_, fault := walker.Record(&t.batch, at, true)
-		if fault == nil {
-			return r
-		}
-		// What comes before a fault is a sound record, and its last field is the broken one.
-		t.batch.Raw = line[:fault.At]
-		if _, again := walker.Record(&t.batch, at, true); again != nil {
-			t.batch.Add(at, at, at, 0)
-		}
-		broken := &t.batch.Fields()[len(t.batch.Fields())-1]
-		end, flags := t.brokenFieldEnd(line, int(broken.Origin), fault.At, lastClosing)
-		*broken = record.Field{Start: broken.Origin, End: uint32(end), Origin: broken.Origin, Flags: flags}
-		if end == len(line) {
-			return r
-		}
-		at = end + len(delimiter)
-	}
-}
-
-// brokenFieldEnd ends a field that opens with a qualifier at the next one that
-// could close it, and any other at the next delimiter.
-func (t *trial) brokenFieldEnd(line []byte, origin, faultAt, lastClosing int) (int, record.Flags) {
-	quote, delimiter := t.dialect.Quote, t.dialect.Delimiter
-	if dialect.HasToken(line[origin:], quote) {
-		inside := max(faultAt, origin+len(quote))
-		if delimiter != "" && inside <= lastClosing {
-			return inside + bytes.Index(line[inside:], []byte(quote+delimiter)) + len(quote), record.Qualified
-		}
-		if bytes.HasSuffix(line[inside:], []byte(quote)) {
-			return len(line), record.Qualified
-		}
-	}
-	if next := bytes.Index(line[faultAt:], []byte(delimiter)); delimiter != "" && next >= 0 {
-		return faultAt + next, 0
-	}
-	return len(line), 0
-}
-
-func (t *trial) tally(r *row) {
+// tally makes r the row of the batch's fields from first on.
+func (t *trial) tally(r *row, first int) {
+	*r = row{Row: r.Row, damaged: r.damaged, first: first, count: len(t.batch.Fields()) - first}
 	text := t.batch.Raw[:r.End]
 	for i, f := range t.fields(*r) {
 		if f.End > f.Start && (!t.dialect.Positional() || len(t.value(f)) > 0) {
@@ -173,9 +157,6 @@ func (t *trial) tally(r *row) {
 		case text[at-1] == ',' && at > 1 && at < len(text) && isDigit(text[at-2]) && isDigit(text[at]):
 			r.inNumber++
 		}
-	}
-	if !r.damaged {
-		t.qualified += r.qualified
 	}
 }
 
