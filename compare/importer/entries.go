@@ -49,8 +49,9 @@ func ssis() *Importer {
 }
 
 func bulkInsert() *Importer {
-	// With no qualifier, only terminators that data never holds let it carry any value.
-	safe := dialect.Dialect{Delimiter: "|^|", Newline: "|#|\r\n"}
+	// With no qualifier, only terminators that data never holds let it carry
+	// any value. These cannot overlap each other or themselves.
+	safe := dialect.Dialect{Delimiter: "~|^", Newline: "~#^\r\n"}
 	return &Importer{
 		name:  "bulk-insert",
 		takes: longDelimiters | wideCharacters,
@@ -79,8 +80,8 @@ func postgres() *Importer {
 				surplus: failsLoad, nul: nulFailsLoad, endMarker: `\.`, skipRows: f.headerRows(), keepsBOM: true, encoding: f.Encoding,
 			}
 		},
-		safe: func(File) dialect.Target {
-			t := target(dialect.CSV())
+		safe: func(f File) dialect.Target {
+			t := csvTarget(f)
 			t.Forbidden, t.Reserved = "\x00", []string{`\.`}
 			return t
 		},
@@ -123,8 +124,8 @@ func sqlite() *Importer {
 				surplus: isDropped, nul: nulCutsValue, skipRows: f.Skip + f.headerRows(),
 			}
 		},
-		safe: func(File) dialect.Target {
-			t := target(dialect.CSV())
+		safe: func(f File) dialect.Target {
+			t := csvTarget(f)
 			t.Forbidden = "\x00"
 			return t
 		},

@@ -27,6 +27,15 @@ func target(d dialect.Dialect) dialect.Target {
 	return dialect.Target{Settings: d.Pin(), Encoding: "utf-8", BOM: new(false), BareTable: true}
 }
 
+// csvTarget keeps CRLF where the input has it, so that sound text can be copied.
+func csvTarget(f File) dialect.Target {
+	d := dialect.CSV()
+	if f.lineEnd() == "\r\n" {
+		d.Newline = "\r\n"
+	}
+	return target(d)
+}
+
 // Plan returns the safe way to write the table of an input file. What chosen
 // sets takes the place of the importer's own choice, if the importer can read
 // the result; otherwise the error wraps [ErrUnloadable].

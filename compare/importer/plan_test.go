@@ -2,6 +2,7 @@ package importer_test
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -45,9 +46,9 @@ func writeRandom(t *testing.T, i *importer.Importer, random *rand.Rand, columns 
 	if w.rows = all; header {
 		w.rows = all[1:]
 	}
-	text := spell(random, all, ",", "\n", 0)
+	text := spell(random, all, ",", pick(random, "\n", "\r\n"), 0)
 	// A blank first line would be taken to lie above the table.
-	if text[0] == '\n' {
+	if text[0] == '\n' || text[0] == '\r' {
 		return w, true
 	}
 	var err error
@@ -89,7 +90,7 @@ func TestWhatIsWrittenLoadsExactly(t *testing.T) {
 					t.Fatalf("%q\nloads %q (%v)\n want %q", decoded, got.rows, got.problem, want)
 				}
 			}
-			if accepted < 100 {
+			if accepted < cmp.Or(map[string]int{"bulk-insert": 900, "ssis": 900}[name], 100) {
 				t.Errorf("only %d tables were accepted", accepted)
 			}
 		})

@@ -103,7 +103,7 @@ func awkwardValue(random *rand.Rand, odds int) string {
 			continue
 		}
 		value.WriteString(pick(random, `"`, `"`, `""`, `\`, `\`, ",", ",", ";", "\t", " ", " ", "\n", "\r\n", "\r",
-			`\N`, "NULL", `\.`, "'", "|", "~", "|~|", "|^", "#", "😀", "\x00", "\x01", "\x1A"))
+			`\N`, "NULL", `\.`, "'", "|", "~", "|~|", "^", "#", "😀", "\x00", "\x01", "\x1A"))
 	}
 	return value.String()
 }
