@@ -4,6 +4,8 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/segmentio/asm/ascii"
+
 	"github.com/flatiron/flatiron/parse/charset"
 )
 
@@ -39,6 +41,9 @@ func unitOf(e charset.Encoding) unit {
 func (e extent) fit(text []byte) (n int, filled bool) {
 	if e.unit == utf8Bytes {
 		return min(len(text), e.size), len(text) >= e.size
+	}
+	if len(text) >= e.size && ascii.Valid(text[:e.size]) {
+		return e.size, true
 	}
 	room := e.size
 	for room > 0 && utf8.FullRune(text[n:]) {

@@ -2,11 +2,7 @@ package importer
 
 import (
 	"bytes"
-	"unicode/utf8"
 
-	"github.com/segmentio/asm/ascii"
-
-	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -25,6 +21,8 @@ type Model struct {
 	wholeLine column
 	// quotedStops are the bytes that matter inside a qualified field.
 	quotedStops byteSet
+	// recodes says that the importer is set to another encoding than the file has.
+	recodes bool
 	// altersValues says that values need a second look once their row is read.
 	altersValues bool
 	proof        proof
@@ -46,7 +44,8 @@ func newModel(r rules, f File) *Model {
 		m.columns = append(m.columns, r.prepare(col))
 		m.altersValues = m.altersValues || col.length.size > 0
 	}
-	m.altersValues = m.altersValues || m.recodes()
+	m.recodes = r.encoding.String() != f.Encoding.String()
+	m.altersValues = m.altersValues || m.recodes
 	m.wholeLine = r.prepare(column{seesLineEnd: true})
 	switch r.style {
 	case backslashed:
@@ -70,8 +69,6 @@ func (m *Model) column(i int) *column {
 	}
 	return &m.columns[min(i, len(m.columns)-2)]
 }
-
-func (m *Model) recodes() bool { return m.encoding.String() != m.file.Encoding.String() }
 
 // Top reads the start of a file, which b.Raw holds without its BOM. That is the
 // title and header that the importer skips or, if it skips none, the first row.
@@ -229,56 +226,4 @@ func blank(line []byte) bool {
 		}
 	}
 	return true
-}
-
-// alterValues does what the importer does to values after it has found them.
-func (c *cursor) alterValues(afterBOM bool) {
-	b := c.batch
-	if c.nul == nulFailsLoad && bytes.IndexByte(c.text[c.load.Start:c.end], 0) >= 0 {
-		c.load.Outcome = Loaded
-		c.report(Failed, ErrNUL, 0)
-	}
-	fields := b.Fields()[c.first:]
-	if afterBOM {
-		value := append(append(b.Spare(), c.file.Encoding.BOM()...), b.Value(fields[0])...)
-		fields[0] = b.Keep(0, value, fields[0].Flags&^record.Null)
-	}
-	for i := range fields {
-		f := &fields[i]
-		if c.recodes() && !ascii.Valid(b.Value(*f)) {
-			*f = b.Keep(int(f.Origin), misread(b.Spare(), b.Value(*f), c.file.Encoding, c.encoding), f.Flags)
-			c.report(Loaded, ErrEncoding, i)
-		}
-		if c.nul != nulIsData {
-			c.meetNUL(f, i)
-		}
-		if length := c.column(i).length; !length.holds(b.Value(*f)) {
-			n, _ := length.fit(b.Value(*f))
-			f.End = f.Start + uint32(n)
-			c.report(Failed, ErrTruncated, i)
-		}
-	}
-}
-
-func (c *cursor) meetNUL(f *record.Field, column int) {
-	switch at := bytes.IndexByte(c.batch.Value(*f), 0); {
-	case at < 0:
-	case c.nul == nulCutsValue:
-		f.End = f.Start + uint32(at)
-		c.report(Loaded, ErrNUL, column)
-	default:
-		c.load.Column = column
-	}
-}
-
-// misread appends what value becomes when it is written in one encoding and read in another.
-func misread(dst, value []byte, written, read charset.Encoding) []byte {
-	if !written.IsUTF8() {
-		value, _ = written.Encode(nil, value)
-	}
-	out := bytes.NewBuffer(dst)
-	if _, err := out.ReadFrom(read.NewReader(bytes.NewReader(value))); err != nil {
-		out.WriteRune(utf8.RuneError)
-	}
-	return out.Bytes()
 }

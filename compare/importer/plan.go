@@ -78,7 +78,7 @@ func (m *Model) takes(t dialect.Target) error {
 	d := &m.file.Table.Dialect
 	backslash := m.style.backslashes()
 	switch {
-	case m.recodes():
+	case m.recodes:
 		return fmt.Errorf("it reads %s, not %s", m.encoding, m.file.Encoding)
 	case m.keepsBOM && *t.BOM:
 		return errors.New("it takes a byte order mark for data")

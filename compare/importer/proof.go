@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 
+	"github.com/segmentio/asm/ascii"
+
 	"github.com/flatiron/flatiron/parse/record"
 )
 
@@ -18,7 +20,7 @@ type proof struct {
 
 func (m *Model) newProof() proof {
 	t, d := &m.file.Table, &m.file.Table.Dialect
-	p := proof{possible: m.count == t.Columns && !d.Trim && !d.Positional() && !t.TrailingDelimiter && !m.recodes()}
+	p := proof{possible: m.count == t.Columns && !d.Trim && !d.Positional() && !t.TrailingDelimiter}
 	sameQuote := m.quote == d.Quote
 	for i, col := range m.columns {
 		sameDelimiter := col.delimiter == d.Delimiter || i == len(m.columns)-1
@@ -56,6 +58,9 @@ func (m *Model) newProof() proof {
 // [Model.Row], and false whenever there is doubt.
 func (m *Model) Agrees(b *record.Batch) bool {
 	if !m.proof.possible || b.Kind != record.Records || len(b.Repairs) > 0 {
+		return false
+	}
+	if m.recodes && !ascii.Valid(b.Raw) {
 		return false
 	}
 	for _, hazard := range m.proof.hazards {
