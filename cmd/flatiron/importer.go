@@ -29,7 +29,7 @@ func importerNamed(c *cli.Context, flag string) (*importer.Importer, error) {
 	name := c.String(flag)
 	found, known := importer.Lookup(name)
 	switch {
-	case c.IsSet("manager") && (known || name == "" || strings.EqualFold(name, "csv")):
+	case c.IsSet("manager") && packageFiles(c, flag) == nil:
 		return nil, fmt.Errorf("--manager needs an SSIS package after --%s", flag)
 	case known:
 		return found, nil
@@ -46,6 +46,15 @@ func importerNamed(c *cli.Context, flag string) (*importer.Importer, error) {
 		return nil, inFile{name, err}
 	}
 	return found, nil
+}
+
+// packageFiles lists the SSIS package that a flag names, if it names one.
+func packageFiles(c *cli.Context, flag string) []string {
+	name := c.String(flag)
+	if _, known := importer.Lookup(name); known || name == "" || strings.EqualFold(name, "csv") {
+		return nil
+	}
+	return []string{name}
 }
 
 // A tableWriter writes the table that r reads to the job's output.
@@ -106,7 +115,7 @@ func parseAs(c *cli.Context, shape parse.XMLOptions) error {
 		return err
 	}
 	check := c.Bool("check")
-	return runBatch(c, batch.Options{Extension: ".xml", NoOutput: check}, func(ctx context.Context, job *batch.Job) error {
+	return runBatch(c, batch.Options{Extension: ".xml", NoOutput: check, AlsoReads: packageFiles(c, "as")}, func(ctx context.Context, job *batch.Job) error {
 		r, err := consumer.NewReader(ctx, job.In, options)
 		switch {
 		case errors.Is(err, importer.ErrUnloadable):
@@ -115,6 +124,9 @@ func parseAs(c *cli.Context, shape parse.XMLOptions) error {
 			return err
 		case check:
 			return parse.Check(ctx, r)
+		}
+		if packageFiles(c, "as") == nil {
+			noteHeaderGuess(job, r.Names(), r.Header(), options)
 		}
 		return parse.WriteXML(ctx, job.Out, r, r.Names(), shape)
 	})

@@ -54,7 +54,7 @@ func runNormalize(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	return runBatch(c, batch.Options{}, func(ctx context.Context, job *batch.Job) error {
+	return runBatch(c, batch.Options{AlsoReads: packageFiles(c, "to")}, func(ctx context.Context, job *batch.Job) error {
 		return input.run(ctx, job, func(r *parse.Reader) error { return write(ctx, job, r) })
 	})
 }

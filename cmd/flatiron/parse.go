@@ -76,16 +76,16 @@ func runParse(c *cli.Context) error {
 			if check {
 				return parse.Check(ctx, r)
 			}
-			noteHeaderGuess(job, r, options)
+			noteHeaderGuess(job, r.Names(), r.Detected().Header, options)
 			return parse.WriteXML(ctx, job.Out, r, r.Names(), shape)
 		})
 	})
 }
 
-func noteHeaderGuess(job *batch.Job, r *parse.Reader, options parse.Options) {
+func noteHeaderGuess(job *batch.Job, names []string, header bool, options parse.Options) {
 	switch {
-	case options.Header != nil || len(options.Fields) > 0 || len(r.Names()) == 0:
-	case r.Detected().Header:
+	case options.Header != nil || len(options.Fields) > 0 || len(names) == 0:
+	case header:
 		job.Notef("the first row was taken for the columns' names; --no-header keeps it as data")
 	default:
 		job.Notef("the first row was kept as data; --header takes it for the columns' names")

@@ -61,6 +61,9 @@ func (i *Importer) NewReader(ctx context.Context, source io.Reader, options pars
 // Names returns the columns' names.
 func (r *Reader) Names() []string { return r.names }
 
+// Header reports whether the table's first row was taken for the columns' names.
+func (r *Reader) Header() bool { return r.model.file.Header }
+
 // Read returns the next batch, or [io.EOF]. Where the importer would fail, it
 // returns a [*record.Error] that wraps the [Load]'s problem.
 func (r *Reader) Read(ctx context.Context) (*record.Batch, error) {
