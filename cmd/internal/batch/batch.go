@@ -104,6 +104,9 @@ func Run(ctx context.Context, o Options, do func(context.Context, *Job) error) (
 		if *name == "" {
 			continue
 		}
+		if info, err := os.Lstat(*name); err == nil && !info.Mode().IsRegular() {
+			return nil, fmt.Errorf("%s is not a regular file, and will not be replaced", *name)
+		}
 		f, err := os.Create(*name + ".tmp")
 		if err != nil {
 			return nil, err
