@@ -7,6 +7,7 @@ import (
 	"html"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -28,9 +29,9 @@ const (
 type htmlReport struct {
 	out output
 	all combined
-	// list has a row for each file, and details a section for each damaged one.
-	list, details        output
-	unlisted, undetailed int64
+	// list has a row for each file, and the others a section for each damaged one.
+	list, pictures, records output
+	unlisted, undetailed    int64
 
 	summary *Summary
 	picture picture
@@ -43,8 +44,10 @@ func (r *htmlReport) Begin(s *Summary) {
 
 func (r *htmlReport) Wants(m Mark) bool {
 	r.picture.add(m)
-	return len(r.details.text) < detailBytes && r.samples[m.Cause].wants()
+	return !r.full() && r.samples[m.Cause].wants()
 }
+
+func (r *htmlReport) full() bool { return len(r.pictures.text)+len(r.records.text) >= detailBytes }
 
 func (r *htmlReport) Add(f *Finding) error {
 	r.samples[f.Cause].add(card{f.Record, drawCard(&r.summary.Subject, f)})
@@ -57,7 +60,7 @@ func (r *htmlReport) End() error {
 	name := escaped(s.File)
 	switch {
 	case s.DamagedRecords == 0:
-	case len(r.details.text) >= detailBytes:
+	case r.full():
 		r.undetailed++
 	default:
 		name = fmt.Sprintf(`<a href="#file%d">%s</a>`, r.all.files, name)
@@ -67,20 +70,21 @@ func (r *htmlReport) End() error {
 		r.unlisted++
 		return nil
 	}
-	r.list.print(`<tr class="`, mood(s.DamagedRecords, s.Err != nil), `"><th>`, name, "<td>", escaped(s.verdict()), "<td>", grouped(s.Records))
+	r.list.print(`<tr class="`, mood(s.DamagedRecords, s.Err != nil), `"><th>`, name, "<td>", escaped(s.verdict()), notesOf(s), "<td>", grouped(s.Records))
 	return nil
 }
 
 func (r *htmlReport) detail(s *Summary) {
-	out := &r.details
-	out.print(fmt.Sprintf(`<section id="file%d"><h2>Where the damage lies in `, r.all.files), escaped(s.File), "</h2>")
-	r.picture.draw(out, s)
+	r.pictures.print("<h2>Where the damage lies in ", escaped(s.File), "</h2>")
+	r.picture.draw(&r.pictures, s)
+
 	var cards []card
 	for _, sample := range r.samples {
 		cards = append(cards, sample.cards...)
 	}
 	slices.SortStableFunc(cards, func(a, b card) int { return cmp.Compare(a.record, b.record) })
-	out.print("<h2>Damaged records</h2>")
+	out := &r.records
+	out.print(fmt.Sprintf(`<section id="file%d"><h2>Damaged records in `, r.all.files), escaped(s.File), "</h2>")
 	if shown := int64(len(cards)); shown < s.DamagedRecords {
 		out.print(`<p class="aside">A sample of `, grouped(shown), " of the ", grouped(s.DamagedRecords),
 			", spread evenly over the file for each cause. The totals and the picture count them all.</p>")
@@ -89,7 +93,7 @@ func (r *htmlReport) detail(s *Summary) {
 		out.print(c.markup)
 	}
 	if s.Fix != "" {
-		out.print(`<h2>To fix the file as it is</h2><pre>`, escaped(s.Fix), "</pre>")
+		out.print(`<h2>To fix the file as it is</h2><pre>`, escaped(s.Fix), "</pre><p>", escaped(strings.Join(s.Caveats, " ")), "</p>")
 	}
 	out.print("</section>")
 }
@@ -110,14 +114,13 @@ func (r *htmlReport) Close() error {
 	}
 	out.print(`</style></head><body><header class="`, mood(r.all.DamagedRecords, r.all.unfinished > 0), `"><h1>`, escaped(verdict), "</h1><p>", r.all.figures(), ".</p>")
 	if r.all.files == 1 {
-		for _, note := range r.summary.Notes {
-			out.print(`<p class="aside">`, escaped(note), ".</p>")
-		}
+		out.print(notesOf(r.summary))
 	}
 	out.print("</header><main>")
-	r.filter()
 	r.files()
-	out.text = append(out.text, r.details.text...)
+	out.text = append(out.text, r.pictures.text...)
+	r.filter()
+	out.text = append(out.text, r.records.text...)
 	if r.undetailed > 0 {
 		out.print(`<p class="aside">`, counted(r.undetailed, "more damaged file"), " did not fit on this page.</p>")
 	}
@@ -149,6 +152,13 @@ func (r *htmlReport) files() {
 	if r.unlisted > 0 {
 		r.out.print(`<p class="aside">And `, counted(r.unlisted, "more file"), ".</p>")
 	}
+}
+
+func notesOf(s *Summary) (markup string) {
+	for _, note := range s.Notes {
+		markup += `<p class="aside">Note: ` + escaped(note) + ".</p>"
+	}
+	return markup
 }
 
 func mood(damaged int64, unfinished bool) string {

@@ -3,6 +3,7 @@ package compare
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"unicode"
 	"unicode/utf16"
@@ -81,7 +82,7 @@ func (r *jsonReport) End() error {
 		text = append(appendNumber(text, `,"damaged_cells":`, s.Columns[column].Damaged), '}')
 	}
 	text = append(text, `],"notes":[`...)
-	for i, note := range s.Notes {
+	for i, note := range slices.Concat(s.Notes, s.Caveats) {
 		text = appendString(appendComma(text, i > 0), note)
 	}
 	text = appendOptional(append(text, ']'), `,"fix":`, s.Fix)

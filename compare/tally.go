@@ -44,8 +44,10 @@ type Summary struct {
 	Notes []string
 	// Remedy is how to rewrite an audited file for its importer, if that can be done.
 	Remedy *Remedy
-	// Fix is a command that would prevent the damage. The caller sets it before [Tally.End].
-	Fix string
+	// Fix is a command that would prevent the damage, and Caveats say what it
+	// costs. The caller sets them before [Tally.End].
+	Fix     string
+	Caveats []string
 	// Err is why the comparison stopped before the end of the file.
 	Err error
 }

@@ -208,6 +208,9 @@ func (r *textReport) End() error {
 		r.out.print("\nTo fix it:\n")
 		r.line("  " + s.Fix)
 	}
+	for _, caveat := range s.Caveats {
+		r.line(caveat)
+	}
 	return r.out.flush()
 }
 

@@ -29,15 +29,15 @@ func suggestFix(c *cli.Context, s *compare.Summary) {
 	}
 	if delimiter := s.Remedy.Delimiter; delimiter != "" {
 		args = append(args, "--to-delimiter", dialect.Spell(delimiter))
-		s.Notes = append(s.Notes, "after the fix, set the importer's delimiter to "+dialect.Show(delimiter))
+		s.Caveats = append(s.Caveats, "Then set the importer's delimiter to "+dialect.Show(delimiter)+".")
 	}
 	if s.Remedy.LineBreaks {
 		args = append(args, "--line-breaks", "space")
-		s.Notes = append(s.Notes, s.As+" cannot load a line break in a value, so the fix turns each into a space")
+		s.Caveats = append(s.Caveats, "The importer cannot load a line break in a value, so this turns each into a space.")
 	}
 	if s.Remedy.Rejects {
 		args = append(args, "--rejects", shellWord(unusedName(file, "rejects")))
-		s.Notes = append(s.Notes, "the fix sets aside the records that no rewrite can mend")
+		s.Caveats = append(s.Caveats, "Records that no rewrite can mend are set aside.")
 	}
 	s.Fix = strings.Join(append(args, "-o", shellWord(unusedName(file, "fixed"))), " ")
 }
