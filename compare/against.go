@@ -2,7 +2,6 @@ package compare
 
 import (
 	"context"
-	"slices"
 
 	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/record"
@@ -45,6 +44,7 @@ type merge struct {
 	*Tally
 	AgainstOptions
 	a, b          *queue
+	ofA, ofB      index
 	nullsForEmpty int64
 }
 
@@ -55,9 +55,9 @@ func (m *merge) run() error {
 	for {
 		x, y := m.a.peek(0), m.b.peek(0)
 		same, nulls := m.match(x, y)
-		inA, inB := 0, 0
+		var next gap
 		if !same {
-			inA, inB = m.resync()
+			next = m.resync()
 		}
 		switch {
 		case m.a.err != nil:
@@ -65,7 +65,7 @@ func (m *merge) run() error {
 		case m.b.err != nil:
 			return &AgainstError{m.b.err}
 		case !same:
-			if err := m.reportGap(inA, inB); err != nil {
+			if err := m.reportGap(next.inA, next.inB); err != nil {
 				return err
 			}
 		case x.ended():
@@ -141,7 +141,6 @@ func (m *merge) match(x, y entry) (same bool, nulls int64) {
 func (m *merge) reportGap(inA, inB int) error {
 	for inA+inB > 0 {
 		x, y := m.a.peek(0), m.b.peek(0)
-		line, againstLine := m.a.line(), m.b.line()
 		if inA == 0 || inB == 0 || inA != inB && !resembles(x, y) {
 			if inA > inB {
 				y = entry{}
@@ -149,7 +148,7 @@ func (m *merge) reportGap(inA, inB int) error {
 				x = entry{}
 			}
 		}
-		if err := m.reportPair(x, y, line, againstLine); err != nil {
+		if err := m.reportPair(x, y); err != nil {
 			return err
 		}
 		m.take(x, y)
@@ -175,28 +174,33 @@ func resembles(x, y entry) bool {
 	return x.header() && y.header() || 2*agreed >= max(len(left), len(right))
 }
 
-func (m *merge) reportPair(x, y entry, line, againstLine int64) error {
-	f := m.blankFinding(Mark{Record: m.Records, Column: -1, Cause: gapCause(x, y), Silent: true}, line)
-	f.AgainstLine = againstLine
+func (m *merge) reportPair(x, y entry) error {
+	mark := Mark{Record: m.Records, Column: -1, Cause: gapCause(x, y), Silent: true}
 	left, right := x.fields(), y.fields()
-	for i := range max(len(left), len(right)) {
-		cell := newCell(m.Columns[i].Name, valueAt(x.batch, left, i, m.Nulls), valueAt(y.batch, right, i, m.Nulls))
-		if cell.Damaged = cell.Damaged || (cell.Expected == nil) != (cell.Got == nil); cell.Damaged {
+	columns := max(len(left), len(right))
+	differs := func(i int) bool {
+		return i >= len(left) || i >= len(right) || m.Nulls && (left[i].Flags^right[i].Flags)&record.Null != 0 ||
+			string(x.batch.Value(left[i])) != string(y.batch.Value(right[i]))
+	}
+	for i := range columns {
+		if differs(i) {
 			m.countCells(i, 1)
+			if mark.Cause == ChangedRecord && mark.Column < 0 {
+				mark.Column = i
+			}
 		}
-		f.Cells = append(f.Cells, cell)
 	}
-	if f.Cause == ChangedRecord {
-		f.Column = slices.IndexFunc(f.Cells, func(c Cell) bool { return c.Damaged })
-		f.Culprit = f.Column
-	}
-	if !m.count(f.Mark) {
+	if !m.count(mark) {
 		return nil
 	}
-	if !x.header() && !y.header() {
-		f.Key = either(valueAt(x.batch, left, m.key, m.Nulls), valueAt(y.batch, right, m.key, m.Nulls))
+	f := m.blankFinding(mark, m.a.line())
+	f.AgainstLine, f.Problem = m.b.line(), joinProblems(x.refusal(m.File), y.refusal(m.Against))
+	for i := range columns {
+		f.Cells = append(f.Cells, Cell{m.Columns[i].Name, valueAt(x.batch, left, i, m.Nulls), valueAt(y.batch, right, i, m.Nulls), differs(i)})
 	}
-	f.Problem = joinProblems(x.refusal(m.File), y.refusal(m.Against))
+	if m.key >= 0 && m.key < columns && mark.Cause != ChangedHeader {
+		f.Key = either(f.Cells[m.key].Expected, f.Cells[m.key].Got)
+	}
 	return m.report.Add(f)
 }
 

@@ -46,7 +46,7 @@ func (a *aligner) trimmed(from, to uint32) bool {
 func (a *aligner) moved(f record.Field, early, rowEnds bool, r *reading) Cause {
 	value := a.batch.Value(f)
 	switch {
-	case early && rowEnds && bytes.ContainsAny(value, "\r\n"):
+	case early && rowEnds && holdsLineBreak(value):
 		return LineBreakInValue
 	case early && !a.heedsQuote && holds(value, a.tokens.delimiter):
 		return DelimiterInValue
@@ -95,13 +95,7 @@ func holds(value []byte, token string) bool {
 	return token != "" && bytes.Contains(value, []byte(token))
 }
 
-// cutBy names what made an importer end a value early.
-func (t tokens) cutBy(value []byte) Cause {
-	if holds(value, "\n") || holds(value, "\r") {
-		return LineBreakInValue
-	}
-	return DelimiterInValue
-}
+func holdsLineBreak(value []byte) bool { return holds(value, "\n") || holds(value, "\r") }
 
 // altered names what changed a value that the importer did not cut.
 func (t tokens) altered(expected, got []byte) Cause {
@@ -120,7 +114,7 @@ func (t tokens) altered(expected, got []byte) Cause {
 		return QuoteInValue
 	case holds(expected, `\`), holds(got, `\`):
 		return BackslashInValue
-	case holds(expected, "\n"), holds(expected, "\r"):
+	case holdsLineBreak(expected):
 		return LineBreakInValue
 	case holds(expected, "\x00"):
 		return Encoding

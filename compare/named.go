@@ -1,9 +1,6 @@
 package compare
 
-import (
-	"bytes"
-	"slices"
-)
+import "slices"
 
 // A Named is a value with the name of its column. A nil value is NULL.
 type Named struct {
@@ -85,20 +82,25 @@ func matchNames(cells []Cell, expected, got []Named) []Cell {
 // blame picks the first damaged cell that shifts others, or else the first damaged cell.
 func (r *Readings) blame(f *Finding) {
 	marks := tokens{r.Delimiter, r.Quote}
-	for i, cell := range f.Cells {
-		if !cell.Damaged {
-			continue
-		}
-		cut := holds(cell.Expected, r.Delimiter) || bytes.ContainsAny(cell.Expected, "\r\n")
-		if cut {
-			f.Culprit, f.Cause = i, marks.cutBy(cell.Expected)
-			break
-		}
-		if f.Culprit < 0 {
-			if f.Culprit, f.Cause = i, marks.altered(cell.Expected, cell.Got); len(r.Expected) != len(r.Got) && (cell.Expected == nil || cell.Got == nil) {
-				f.Cause = FieldCount
-			}
-		}
+	f.Culprit = slices.IndexFunc(f.Cells, func(c Cell) bool {
+		return c.Damaged && (holds(c.Expected, r.Delimiter) || holdsLineBreak(c.Expected))
+	})
+	shifts := f.Culprit >= 0
+	if !shifts {
+		f.Culprit = slices.IndexFunc(f.Cells, func(c Cell) bool { return c.Damaged })
+	}
+	if f.Culprit < 0 {
+		return
+	}
+	switch cell := f.Cells[f.Culprit]; {
+	case holdsLineBreak(cell.Expected):
+		f.Cause = LineBreakInValue
+	case shifts:
+		f.Cause = DelimiterInValue
+	case len(r.Expected) != len(r.Got) && (cell.Expected == nil || cell.Got == nil):
+		f.Cause = FieldCount
+	default:
+		f.Cause = marks.altered(cell.Expected, cell.Got)
 	}
 	f.Trigger = marks.trigger(f.Cause)
 }

@@ -9,7 +9,7 @@ import (
 type gap struct{ inA, inB int }
 
 // indexBytes is about what a record costs in an [index].
-const indexBytes = 32
+const indexBytes = 64
 
 // An index finds the first record ahead with given values. A hit is checked, so a collision hides no difference.
 type index struct {
@@ -30,53 +30,67 @@ func (x *index) add(e entry, at int) (hash uint64) {
 	return hash
 }
 
-// resync finds the nearest place where the files match again. It looks one
-// record further into both at each step, so its cost is that of the gap. With
-// no match in the window, the gap is the whole window.
-func (m *merge) resync() (inA, inB int) {
+// reset keeps the storage of a long search only for the next one, since clearing it is slow.
+func (x *index) reset(seed maphash.Seed) {
+	if x.seed = seed; len(x.first) < 1000 {
+		x.first = map[uint64]int{}
+	}
+	clear(x.first)
+}
+
+// resync finds the nearest place where the files match again.
+func (m *merge) resync() gap {
 	switch {
 	case m.a.peek(0).ended():
-		return 0, 1
+		return gap{0, 1}
 	case m.b.peek(0).ended():
-		return 1, 0
+		return gap{1, 0}
 	}
+	if g, found := m.longestMatch([]gap{{1, 1}, {1, 0}, {0, 1}}); found {
+		return g
+	}
+	g := m.search()
+	return gap{min(g.inA, m.a.len()), min(g.inB, m.b.len())}
+}
+
+// search looks one record further into both files at each step, so its cost is
+// that of the gap. With no match in the window, the gap is the whole window.
+func (m *merge) search() gap {
 	seed := maphash.MakeSeed()
-	ofA, ofB := index{first: map[uint64]int{}, seed: seed}, index{first: map[uint64]int{}, seed: seed}
-	var gaps []gap
-	for depth := 0; depth < 2 || m.a.within(depth) && m.b.within(depth); depth++ {
+	m.ofA.reset(seed)
+	m.ofB.reset(seed)
+	depth := 0
+	for ; m.a.within(depth) && m.b.within(depth); depth++ {
 		// A file's end is indexed too, and matches the other's.
-		hashA, hashB := ofA.add(m.a.peek(depth), depth), ofB.add(m.b.peek(depth), depth)
-		inA, inB = min(depth+1, len(m.a.entries)), min(depth+1, len(m.b.entries))
-		gaps = gaps[:0]
+		hashA, hashB := m.ofA.add(m.a.peek(depth), depth), m.ofB.add(m.b.peek(depth), depth)
+		gaps := make([]gap, 0, 3)
 		if hashA == hashB {
 			gaps = append(gaps, gap{depth, depth})
 		}
-		if at, seen := ofB.first[hashA]; seen && at < depth {
+		if at, seen := m.ofB.first[hashA]; seen && at < depth {
 			gaps = append(gaps, gap{depth, at})
 		}
-		if at, seen := ofA.first[hashB]; seen && at < depth {
+		if at, seen := m.ofA.first[hashB]; seen && at < depth {
 			gaps = append(gaps, gap{at, depth})
 		}
-		if gaps = slices.DeleteFunc(gaps, func(g gap) bool { return !m.matchAfter(g, 0) }); len(gaps) > 0 {
-			best := m.longestMatch(gaps)
-			return min(best.inA, inA), min(best.inB, inB)
+		if g, found := m.longestMatch(gaps); found {
+			return g
 		}
 	}
-	return inA, inB
+	return gap{depth, depth}
 }
 
-func (m *merge) matchAfter(g gap, records int) bool {
-	return m.same(m.a.peek(g.inA+records), m.b.peek(g.inB+records))
-}
-
-// longestMatch picks the gap after which the files agree for longest. Where
-// records repeat, that tells an inserted one from a changed one.
-func (m *merge) longestMatch(gaps []gap) gap {
-	best := gaps[0]
-	for n := 1; len(gaps) > 1 && m.a.within(best.inA+n) && m.b.within(best.inB+n) && !m.a.peek(best.inA+n-1).ended(); n++ {
-		if gaps = slices.DeleteFunc(gaps, func(g gap) bool { return !m.matchAfter(g, n) }); len(gaps) > 0 {
-			best = gaps[0]
+// longestMatch picks the gap after which the files agree for longest, if they
+// do after any. Where records repeat, that tells an inserted one from a changed one.
+func (m *merge) longestMatch(gaps []gap) (best gap, found bool) {
+	for n := 0; ; n++ {
+		gaps = slices.DeleteFunc(gaps, func(g gap) bool { return !m.same(m.a.peek(g.inA+n), m.b.peek(g.inB+n)) })
+		if len(gaps) == 0 {
+			return best, found
+		}
+		best, found = gaps[0], true
+		if len(gaps) == 1 || m.a.peek(best.inA+n).ended() || !m.a.within(best.inA+n+1) || !m.b.within(best.inB+n+1) {
+			return best, found
 		}
 	}
-	return best
 }
