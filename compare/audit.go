@@ -17,7 +17,7 @@ func (t *Tally) Audit(ctx context.Context, r *parse.Reader, as *importer.Importe
 		return err
 	}
 	au := &audit{Tally: t, top: true, census: newCensus(as, importer.FileOf(r))}
-	defer func() { t.Remedy = au.census.remedy(&t.Totals, r.Counts()) }()
+	defer func() { au.census.prescribe(&t.Summary, r.Counts()) }()
 	err := record.Drain(ctx, r, func() record.Stage {
 		model, err := as.Model(importer.FileOf(r))
 		if err != nil {

@@ -28,6 +28,8 @@ type census struct {
 	as   *importer.Importer
 	file importer.File
 	plan *importer.Plan
+	// obstacle is why there is no plan.
+	obstacle error
 
 	watched []string
 	held    tokenSet
@@ -40,7 +42,7 @@ func newCensus(as *importer.Importer, file importer.File) census {
 	c := census{as: as, file: file}
 	plan, err := as.Plan(file, dialect.Target{})
 	if err != nil {
-		return c
+		return census{obstacle: err}
 	}
 	c.plan, c.watched = plan, strings.Split(plan.Target.Forbidden, "")
 	if d := plan.File.Table.Dialect; d.Quote == "" && d.Escape.Char == "" {
@@ -101,19 +103,20 @@ func (c *census) holds(token string) bool {
 	return false
 }
 
-func (c *census) remedy(t *Totals, counts parse.Counts) *Remedy {
-	if c.plan == nil {
-		return nil
+func (c *census) prescribe(s *Summary, counts parse.Counts) {
+	if c.obstacle != nil {
+		s.Notes = append(s.Notes, "no rewrite can help, since "+c.obstacle.Error())
+		return
 	}
 	r := &Remedy{
 		LineBreaks: c.holds("\r") || c.holds("\n"),
-		Rejects:    counts.Rejected > 0 || t.Causes[Truncated] > 0 || c.holds("\x00"),
+		Rejects:    counts.Rejected > 0 || s.Causes[Truncated] > 0 || c.holds("\x00"),
 	}
 	if c.holds(c.plan.File.Table.Dialect.Delimiter) {
 		r.Delimiter = c.spareDelimiter()
 		r.Rejects = r.Rejects || r.Delimiter == ""
 	}
-	return r
+	s.Remedy = r
 }
 
 // spareDelimiter returns none for an importer that is set to its own.

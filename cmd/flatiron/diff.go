@@ -65,10 +65,6 @@ type comparison struct {
 var errStartOver = errors.New("start over")
 
 func runDiff(c *cli.Context) error {
-	options, err := diffOptions(c)
-	if err != nil {
-		return err
-	}
 	format, err := reportFormat(c)
 	if err != nil {
 		return err
@@ -82,6 +78,10 @@ func runDiff(c *cli.Context) error {
 		return err
 	}
 	how.subject.Key = c.String("key")
+	options, err := diffOptions(c)
+	if err != nil {
+		return err
+	}
 
 	var shared reportOutput
 	files := batch.Options{Shared: true, Extension: format.extension, AlsoReads: how.alsoReads, Finish: shared.close}
@@ -102,6 +102,16 @@ func diffOptions(c *cli.Context) (parse.Options, error) {
 	options, err := repairingOptions(c, !c.Bool("strict"))
 	options.Reject = func([]byte, *record.Error) error { return nil }
 	return options, err
+}
+
+// headerForKey takes a key that is a name as word that the file has a header,
+// which detection cannot tell in a table of only text.
+func headerForKey(c *cli.Context) error {
+	numbered := strings.EqualFold(strings.TrimRight(c.String("key"), "0123456789"), "Field")
+	if c.String("key") == "" || numbered || c.IsSet("fields") || c.IsSet("no-header") {
+		return nil
+	}
+	return c.Set("header", "true")
 }
 
 // report compares one input, and starts over if late evidence changes a detected setting.
@@ -152,7 +162,7 @@ func auditComparison(c *cli.Context) (comparison, error) {
 		}
 		return err
 	}
-	return how, nil
+	return how, headerForKey(c)
 }
 
 // A format makes one kind of report.

@@ -91,7 +91,7 @@ func againstComparison(c *cli.Context) (how comparison, err error) {
 		Nulls:          c.IsSet("null") || c.IsSet("against-null"),
 		OptionalHeader: slices.ContainsFunc([]string{"no-header", "fields", "against-no-header", "against-fields", "against-as"}, c.IsSet),
 	}
-	return comparison{compare.Subject{Against: other.name}, []string{other.name}, other.compare}, nil
+	return comparison{compare.Subject{Against: other.name}, []string{other.name}, other.compare}, headerForKey(c)
 }
 
 func (o *otherFile) compare(ctx context.Context, in io.Reader, options parse.Options, t *compare.Tally) error {
