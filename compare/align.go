@@ -168,7 +168,8 @@ func (r *reading) failed() bool { return r.trouble.Outcome == importer.Failed }
 func (a *aligner) judge(p position, span record.Row, r *reading) {
 	b := a.batch
 	late := p.at > int(span.Start)
-	d := damage{row: int32(p.row), at: int32(p.at), column: -1, silent: !r.failed(), overruns: r.next > int(span.Next)}
+	fails := r.failed() || late && p.reach.failed
+	d := damage{row: int32(p.row), at: int32(p.at), column: -1, silent: !fails, overruns: r.next > int(span.Next)}
 	switch b.Kind {
 	case record.Outside, record.Header:
 		if !r.failed() && !r.filled && (b.Kind == record.Outside || r.rows == 0) {
@@ -179,7 +180,6 @@ func (a *aligner) judge(p position, span record.Row, r *reading) {
 		a.countWrong(nil)
 	case record.Rejected:
 		d.cause = refusalCause(b.Fault)
-		d.silent = d.silent && !(late && p.reach.failed)
 		a.countWrong(nil)
 	default:
 		want := b.Record(p.row)
@@ -188,7 +188,7 @@ func (a *aligner) judge(p position, span record.Row, r *reading) {
 		case first < 0 && r.rows == 1 && d.silent:
 			return
 		case late && !p.reach.dropped:
-			d.cause, d.silent = Swallowed, d.silent && !p.reach.failed
+			d.cause = Swallowed
 		case late || r.rows == 0:
 			d.cause = Dropped
 		default:

@@ -2,10 +2,10 @@ package compare
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/flatiron/flatiron/compare/importer"
 	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/record"
 )
 
@@ -55,18 +55,6 @@ type audit struct {
 	blankRows int64
 }
 
-// A backlog holds the batches that wait for the importer to finish a row.
-type backlog struct {
-	batches []*record.Batch
-	text    []byte
-	// size is the memory taken by all but the first batch.
-	size int
-	// retry is the length of text at which to try again. Doubling it keeps the time linear.
-	retry int
-	// cut says that the text is being read as if it were all, because the window is full.
-	cut bool
-}
-
 // A stage aligns a batch on the guess that the importer enters it in step. It nearly always does.
 type stage struct {
 	*audit
@@ -75,6 +63,8 @@ type stage struct {
 	// census is a copy of the audit's, to which the prepared batch is added.
 	census census
 	found  tokenSet
+	// undecodable is the offset of the first byte that is not text, or -1.
+	undecodable int
 }
 
 type failedStage struct{ err error }
@@ -86,9 +76,15 @@ func (s failedStage) Commit(*record.Batch) error { return s.err }
 func (s *stage) Prepare(b *record.Batch) {
 	s.aligner.begin(b, b.Raw, false, false)
 	s.reached, s.found = s.aligner.align(position{}), s.census.search(b)
+	s.undecodable = charset.Invalid(b.Raw)
 }
 
 func (s *stage) Commit(b *record.Batch) error {
+	if s.undecodable >= 0 {
+		fault := charset.Encoding{}.Explain(b.Raw[s.undecodable:])
+		fault.At = s.undecodable
+		return b.Locate(s.undecodable, fault)
+	}
 	au := s.audit
 	au.aligner = s.aligner
 	au.census.held |= s.found
@@ -105,48 +101,6 @@ func (s *stage) Commit(b *record.Batch) error {
 		return err
 	}
 	return au.postpone(b)
-}
-
-func (au *audit) postpone(b *record.Batch) error {
-	log := &au.backlog
-	if len(log.batches) > 0 {
-		log.size += footprint(b) + len(b.Raw)
-	}
-	log.batches, log.text = append(log.batches, b.Clone()), append(log.text, b.Raw...)
-	if len(log.batches) == 1 || len(log.text) < log.retry && log.size <= Window {
-		return nil
-	}
-	if err := au.catchUp(false); err != nil || log.size <= Window {
-		return err
-	}
-	log.cut = true
-	defer func() { log.cut = false }()
-	return au.catchUp(true)
-}
-
-// catchUp aligns as much of the backlog as its text allows.
-func (au *audit) catchUp(atEOF bool) error {
-	log := &au.backlog
-	done := 0
-	for len(log.batches) > 0 {
-		b := log.batches[0]
-		au.aligner.begin(b, log.text[done:], au.top, atEOF)
-		finished, err := au.commit(au.aligner.align(au.next))
-		if err != nil {
-			return err
-		}
-		if !finished {
-			break
-		}
-		done += len(b.Raw)
-		log.batches[0], log.batches = nil, log.batches[1:]
-		if len(log.batches) > 0 {
-			log.size -= footprint(log.batches[0]) + len(log.batches[0].Raw)
-		}
-	}
-	log.text = append(log.text[:0], log.text[done:]...)
-	log.retry = 2 * len(log.text)
-	return nil
 }
 
 // commit counts and reports what the aligner found on its way to a position,
@@ -188,55 +142,4 @@ func (p position) past(length int) position {
 		return position{at: p.at - length, reach: p.reach}
 	}
 	return position{}
-}
-
-// shownExtraRows is how many of the rows split off a record its finding holds.
-const shownExtraRows = 4
-
-// describe reads a damaged record again, to build its finding.
-func (au *audit) describe(m Mark, d damage) *Finding {
-	a, b := au.aligner, au.aligner.batch
-	span, r := spanOf(b, int(d.row)), reading{next: int(d.at)}
-	a.read(&r, span, 1+shownExtraRows)
-
-	f := au.blankFinding(m, b.LineAt(int(span.Start)))
-	var want []record.Field
-	if b.Kind == record.Records {
-		want = b.Record(int(d.row))
-	}
-	got, nulls := a.paired(), a.dialect.Null != ""
-	for i := range max(len(want), len(got)) {
-		f.Cells = append(f.Cells, newCell(au.Columns[i].Name, valueAt(b, want, i, nulls), valueAt(&a.loaded, got, i, true)))
-	}
-	if f.Key = valueAt(b, want, au.key, nulls); b.Kind == record.Rejected {
-		f.Key = valueAt(&a.loaded, got, au.key, true)
-	}
-	f.ExtraRows = max(0, r.rows-1)
-	for rest := a.loaded.Fields()[len(got):]; len(rest) > 0; rest = rest[len(got):] {
-		values := make([][]byte, len(got))
-		for i := range values {
-			values[i] = valueAt(&a.loaded, rest, i, true)
-		}
-		f.Extra = append(f.Extra, values)
-	}
-	f.Trigger, f.Problem = a.tokens.trigger(m.Cause), au.problem(d, &r)
-	return f
-}
-
-func (au *audit) problem(d damage, r *reading) (problem string) {
-	b := au.aligner.batch
-	switch {
-	case b.Kind == record.Rejected:
-		problem = "flatiron cannot read this record: " + b.Fault.Problem()
-	case d.cause == Swallowed && au.overrunLine > 0:
-		problem = fmt.Sprintf("the row that begins on line %d runs on into this record", au.overrunLine)
-	}
-	// The cells already show a silent problem with their count.
-	if r.trouble.Problem != nil && (r.failed() || problemCause(r.trouble.Problem) != FieldCount) {
-		problem = joinProblems(problem, au.As+": "+r.trouble.Problem.Error())
-	}
-	if au.backlog.cut && r.next > int(d.at) && r.next == len(au.aligner.loaded.Raw) {
-		problem = joinProblems(problem, "the row runs on further than the audit looks ahead, so how it ends is a guess")
-	}
-	return problem
 }

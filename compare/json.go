@@ -28,7 +28,8 @@ func (r *jsonReport) Begin(s *Summary) {
 	text := appendString(append(r.out.text[:0], `{"file":`...), s.File)
 	text = appendOptional(text, `,"as":`, s.As)
 	text = appendOptional(text, `,"against":`, s.Against)
-	r.out.text = append(text, `,"findings":[`...)
+	r.out.text = text
+	r.out.print(`,"findings":[`)
 }
 
 func (r *jsonReport) Add(f *Finding) error {
@@ -57,7 +58,8 @@ func (r *jsonReport) Add(f *Finding) error {
 			text = append(appendValue(append(text, `,"got":`...), cell.Got), '}')
 		}
 	}
-	r.out.text = append(text, "]}"...)
+	r.out.text = text
+	r.out.print("]}")
 	return r.out.spill()
 }
 
@@ -89,7 +91,8 @@ func (r *jsonReport) End() error {
 	if s.Err != nil {
 		text = appendOptional(text, `,"error":`, s.Err.Error())
 	}
-	r.out.text = append(text, "}\n"...)
+	r.out.text = text
+	r.out.print("}\n")
 	return r.out.flush()
 }
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -63,6 +64,8 @@ type otherFile struct {
 	open    func(context.Context, io.Reader, parse.Options) (*parse.Reader, error)
 	options parse.Options
 	rules   compare.AgainstOptions
+	// unpinned says that only the first file was given reading flags.
+	unpinned bool
 }
 
 func againstComparison(c *cli.Context) (how comparison, err error) {
@@ -91,6 +94,9 @@ func againstComparison(c *cli.Context) (how comparison, err error) {
 		Nulls:          c.IsSet("null") || c.IsSet("against-null"),
 		OptionalHeader: slices.ContainsFunc([]string{"no-header", "fields", "against-no-header", "against-fields", "against-as"}, c.IsSet),
 	}
+	other.unpinned = len(givenReadingFlags(c)) > 0 && !slices.ContainsFunc(c.LocalFlagNames(), func(name string) bool {
+		return strings.HasPrefix(name, againstPrefix)
+	})
 	return comparison{compare.Subject{Against: other.name}, []string{other.name}, other.compare}, headerForKey(c)
 }
 
@@ -109,6 +115,9 @@ func (o *otherFile) compare(ctx context.Context, in io.Reader, options parse.Opt
 		return inFile{o.name, err}
 	}
 	err = t.CompareFiles(ctx, first, second, o.rules)
+	if t.DamagedRecords > 0 && o.unpinned {
+		t.Notes = append(t.Notes, "the reading flags apply to the first file only; the second has --against-encoding and so on")
+	}
 	late, isLate := errors.AsType[*parse.LateEvidenceError](err)
 	inOther := errors.As(err, new(*compare.AgainstError))
 	switch {

@@ -86,7 +86,9 @@ func unusedName(file, label string) string {
 // shellWord quotes text so that sh, cmd.exe and PowerShell all pass it on
 // unchanged. Where no spelling suits all three, it suits this system's sh or PowerShell.
 func shellWord(text string) string {
-	special := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:", r) }
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:", r)
+	}
 	switch {
 	case !strings.ContainsFunc(text, special):
 		return text

@@ -1,0 +1,58 @@
+package compare
+
+import (
+	"fmt"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// shownExtraRows is how many of the rows split off a record its finding holds.
+const shownExtraRows = 4
+
+// describe reads a damaged record again, to build its finding.
+func (au *audit) describe(m Mark, d damage) *Finding {
+	a, b := au.aligner, au.aligner.batch
+	span, r := spanOf(b, int(d.row)), reading{next: int(d.at)}
+	a.read(&r, span, 1+shownExtraRows)
+
+	f := au.blankFinding(m, b.LineAt(int(span.Start)))
+	var want []record.Field
+	if b.Kind == record.Records {
+		want = b.Record(int(d.row))
+	}
+	got, nulls := a.paired(), a.dialect.Null != ""
+	for i := range max(len(want), len(got)) {
+		f.Cells = append(f.Cells, newCell(au.Columns[i].Name, valueAt(b, want, i, nulls), valueAt(&a.loaded, got, i, true)))
+	}
+	if f.Key = valueAt(b, want, au.key, nulls); b.Kind == record.Rejected {
+		f.Key = valueAt(&a.loaded, got, au.key, true)
+	}
+	f.ExtraRows = max(0, r.rows-1)
+	for rest := a.loaded.Fields()[len(got):]; len(rest) > 0; rest = rest[len(got):] {
+		values := make([][]byte, len(got))
+		for i := range values {
+			values[i] = valueAt(&a.loaded, rest, i, true)
+		}
+		f.Extra = append(f.Extra, values)
+	}
+	f.Trigger, f.Problem = a.tokens.trigger(m.Cause), au.problem(d, &r)
+	return f
+}
+
+func (au *audit) problem(d damage, r *reading) (problem string) {
+	b := au.aligner.batch
+	switch {
+	case b.Kind == record.Rejected:
+		problem = "flatiron cannot read this record: " + b.Fault.Problem()
+	case d.cause == Swallowed && au.overrunLine > 0:
+		problem = fmt.Sprintf("the row that begins on line %d runs on into this record", au.overrunLine)
+	}
+	// The cells already show a silent problem with their count.
+	if r.trouble.Problem != nil && (r.failed() || problemCause(r.trouble.Problem) != FieldCount) {
+		problem = joinProblems(problem, au.As+": "+r.trouble.Problem.Error())
+	}
+	if au.backlog.cut && r.next > int(d.at) && r.next == len(au.aligner.loaded.Raw) {
+		problem = joinProblems(problem, "the row runs on further than the audit looks ahead, so how it ends is a guess")
+	}
+	return problem
+}
