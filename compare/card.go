@@ -19,8 +19,11 @@ func drawCard(s *Subject, f *Finding) string {
 		out.print(`<p class="aside">`, escaped(f.Problem), "</p>")
 	}
 	left, right := "The file means", s.As+" loads"
-	if s.Against != "" {
+	switch {
+	case s.Against != "":
 		left, right = s.File, s.Against
+	case !f.Silent:
+		right = s.As + " reads, and fails"
 	}
 	out.print("<table><thead><tr><th><th>", escaped(left), "<th>", escaped(right))
 	for range f.Extra {

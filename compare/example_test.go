@@ -62,5 +62,5 @@ func ExampleTally_CompareFiles() {
 	}
 	// Output:
 	// before.csv: holds the same table as after.csv
-	//   1 record read, 0 damaged, 0 cells wrong
+	//   1 record read against 1, 0 cells different
 }

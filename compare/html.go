@@ -102,9 +102,9 @@ func (r *htmlReport) Close() error {
 	if r.all.files == 0 {
 		return nil
 	}
-	out, verdict := &r.out, r.all.verdict()
+	out, verdict, figures := &r.out, r.all.verdict(), r.all.figures()
 	if r.all.files == 1 {
-		verdict = r.summary.File + ": " + r.summary.verdict()
+		verdict, figures = r.summary.File+": "+r.summary.verdict(), r.summary.figures()
 	}
 	out.print(`<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">`,
 		`<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">`,
@@ -112,7 +112,7 @@ func (r *htmlReport) Close() error {
 	for _, cause := range r.all.foundCauses() {
 		out.text = fmt.Appendf(out.text, "body:has(#%[1]s:checked) article:not(.%[1]s) { display: none }\n", cause)
 	}
-	out.print(`</style></head><body><header class="`, mood(r.all.DamagedRecords, r.all.unfinished > 0), `"><h1>`, escaped(verdict), "</h1><p>", r.all.figures(), ".</p>")
+	out.print(`</style></head><body><header class="`, mood(r.all.DamagedRecords, r.all.unfinished > 0), `"><h1>`, escaped(verdict), "</h1><p>", figures, ".</p>")
 	if r.all.files == 1 {
 		out.print(notesOf(r.summary))
 	}

@@ -75,7 +75,7 @@ func (s *Summary) verdict() string {
 	case s.Against != "" && s.DamagedRecords == 0:
 		return "holds the same table as " + s.Against
 	case s.Against != "":
-		return fmt.Sprintf("differs from %s in %s", s.Against, counted(s.DamagedRecords, "record"))
+		return fmt.Sprintf("differs from %s in %s", s.Against, counted(s.DamagedRecords, "place"))
 	case s.DamagedRecords == 0:
 		return s.As + " would load every record right"
 	case s.Failing == 0:
@@ -90,6 +90,13 @@ func (s *Summary) verdict() string {
 func (t *Totals) figures() string {
 	return fmt.Sprintf("%s read, %s damaged, %s wrong",
 		counted(t.Records, "record"), grouped(t.DamagedRecords), counted(t.DamagedCells, "cell"))
+}
+
+func (s *Summary) figures() string {
+	if s.Against == "" {
+		return s.Totals.figures()
+	}
+	return fmt.Sprintf("%s read against %s, %s different", counted(s.Records, "record"), grouped(s.AgainstRecords), counted(s.DamagedCells, "cell"))
 }
 
 // foundCauses lists the causes that occur, the commonest first.

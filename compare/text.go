@@ -196,7 +196,7 @@ func (r *textReport) End() error {
 		r.out.print("\n")
 	}
 	r.heading(s.File + ": " + s.verdict())
-	r.totals(&s.Totals)
+	r.totals(s.figures(), &s.Totals)
 	r.columns()
 	if len(s.Notes) > 0 {
 		r.out.print("\n")
@@ -214,8 +214,8 @@ func (r *textReport) End() error {
 	return r.out.flush()
 }
 
-func (r *textReport) totals(t *Totals) {
-	r.line("  " + t.figures())
+func (r *textReport) totals(figures string, t *Totals) {
+	r.line("  " + figures)
 	rows := []tableRow{{labelOf("cause"), labelOf("records")}}
 	for _, cause := range t.foundCauses() {
 		rows = append(rows, tableRow{labelOf(cause.String()), labelOf(grouped(t.Causes[cause])), labelOf(cause.Meaning())})
@@ -249,7 +249,7 @@ func (r *textReport) Close() error {
 	}
 	r.out.text = append(r.out.text[:0], '\n')
 	r.heading("In all: " + r.all.verdict())
-	r.totals(&r.all.Totals)
+	r.totals(r.all.figures(), &r.all.Totals)
 	return r.out.flush()
 }
 

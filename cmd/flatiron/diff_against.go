@@ -97,13 +97,20 @@ func againstComparison(c *cli.Context) (how comparison, err error) {
 	other.unpinned = len(givenReadingFlags(c)) > 0 && !slices.ContainsFunc(c.LocalFlagNames(), func(name string) bool {
 		return strings.HasPrefix(name, againstPrefix)
 	})
-	return comparison{compare.Subject{Against: other.name}, []string{other.name}, other.compare}, headerForKey(c)
+	return comparison{compare.Subject{Against: other.shownName()}, []string{other.name}, other.compare}, headerForKey(c)
+}
+
+func (o *otherFile) shownName() string {
+	if o.name == "-" {
+		return "stdin"
+	}
+	return o.name
 }
 
 func (o *otherFile) compare(ctx context.Context, in io.Reader, options parse.Options, t *compare.Tally) error {
 	source, err := batch.Open(o.name)
 	if err != nil {
-		return inFile{o.name, err}
+		return inFile{o.shownName(), err}
 	}
 	defer source.Close()
 	first, err := parse.Open(ctx, in, options)
@@ -112,7 +119,7 @@ func (o *otherFile) compare(ctx context.Context, in io.Reader, options parse.Opt
 	}
 	second, err := o.open(ctx, source, o.options)
 	if err != nil {
-		return inFile{o.name, err}
+		return inFile{o.shownName(), err}
 	}
 	err = t.CompareFiles(ctx, first, second, o.rules)
 	if t.DamagedRecords > 0 && o.unpinned {
@@ -127,7 +134,7 @@ func (o *otherFile) compare(ctx context.Context, in io.Reader, options parse.Opt
 		o.options.Settings, err = late.Settings, errors.Join(err, errStartOver)
 	}
 	if inOther {
-		return inFile{o.name, err}
+		return inFile{o.shownName(), err}
 	}
 	return err
 }

@@ -36,7 +36,7 @@ func TestTheSuggestedFixFixes(t *testing.T) {
 		flags      []string
 		records    int
 	}{
-		{"quoted.csv", header + sound + "4,\"fitting, \"\"long\"\"\",3.50\n5,\"two\nlines\",1.00\n6,C:\\new,2.00\n7,NULL,\n", nil, 7},
+		{"quoted.csv", header + sound + "4,\"pipe | fitting, \"\"long\"\"\",3.50\n5,\"two\nlines\",1.00\n6,C:\\new,2.00\n7,NULL,\n", nil, 7},
 		{"stray marks.csv", "Price list\n\n" + header + sound + "4,5\" nail,0.20\n5,\"a \"big\" one\",0.30\n6,6\" nail,0.40\n", nil, 6},
 		{"-odd.txt", strings.ReplaceAll(header+sound, ",", "::") + "4::'a::b\\'s'::1\n", []string{"-d", "::", "--quote", "'", "--escape", `\`}, 4},
 		{"short.csv", header + sound + "4\n5,\"a,b\",1.00\n", nil, 4},
