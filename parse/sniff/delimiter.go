@@ -122,6 +122,9 @@ func (c contender) rulesOut(delimiter string) bool {
 func (s *sniffer) isFrequent(delimiter string) bool {
 	const scarcest = 20
 	text := s.text[s.start:]
+	if s.body < len(s.text) {
+		text = s.text[s.body:]
+	}
 	_, firstLine := s.base.CutLine(text)
 	opening := text[:min(len(text), firstLine+int(head))]
 	found := bytes.Count(opening, []byte(delimiter))
@@ -143,18 +146,18 @@ func (s *sniffer) tie(a, b *trial) error {
 		}
 		fault.Readings = append(fault.Readings, cells)
 	}
-	return (&record.Batch{Raw: s.text, Line: 1, LineBreak: s.base.LineBreak()}).Locate(start, fault)
+	return s.refuse(fault)
 }
 
 // oneColumn keeps the comma of RFC 4180, so that a later line with more fields
-// is noticed, unless the sample has commas that are all those of sentences.
+// is noticed, unless the sample has commas that are all part of sentences or numbers.
 func (s *sniffer) oneColumn() *trial {
 	s.note(Delimiter, Assumed, "no delimiter divides the rows")
 	if !s.allows(",") {
 		return s.try("")
 	}
 	t := s.try(",")
-	if t.isSpaced() && slices.ContainsFunc(t.rows, func(r row) bool { return r.count > 1 }) {
+	if (t.isSpaced() || t.isNamedListOfNumbers()) && slices.ContainsFunc(t.rows, func(r row) bool { return r.count > 1 }) {
 		return s.try("")
 	}
 	return t

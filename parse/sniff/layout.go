@@ -46,13 +46,18 @@ func (t *trial) findLayout(g Given) {
 	t.layout = t.layoutFrom(0, g)
 }
 
-// likeTitle reports whether a row holds at most one cell. If it lacks the
-// table's count, the commas of a sentence or a remark after # divide nothing.
+// likeTitle reports whether a row holds at most one cell. The commas of a
+// sentence, or of a remark after #, divide nothing where the table differs.
 func (t *trial) likeTitle(r row, usual int) bool {
-	if t.dialect.Positional() {
-		return r.filled <= 1 || r.filled < r.count && r.End-r.Start < t.rows[len(t.rows)-1].End-t.rows[len(t.rows)-1].Start
+	switch last := t.rows[len(t.rows)-1]; {
+	case r.filled <= 1:
+		return true
+	case t.dialect.Positional():
+		return r.filled < r.count && r.End-r.Start < last.End-last.Start
+	case r.spaced == r.count-1:
+		return r.count != usual || last.spaced == 0
 	}
-	return r.filled <= 1 || r.count != usual && (r.spaced == r.count-1 || t.batch.Raw[r.Start] == '#')
+	return r.count != usual && t.batch.Raw[r.Start] == '#'
 }
 
 func (t *trial) layoutFrom(top int, g Given) layout {

@@ -6,12 +6,13 @@ import (
 	"unicode/utf8"
 
 	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 // findNewline settles the base dialect, and cuts the text after its last whole line.
 func (s *sniffer) findNewline() {
 	if !s.complete {
-		s.text = bytes.TrimRight(s.text, "\r") // an LF may follow
+		s.text = bytes.TrimSuffix(bytes.TrimSuffix(s.text, []byte("\r")), []byte("\r")) // an LF may follow
 	}
 	s.base = dialect.CSV()
 	s.base.Newline = oddNewline(s.text)
@@ -106,6 +107,22 @@ func (s *sniffer) passOpeningLines() {
 	}
 }
 
+// passRemarks finds the end of the blank lines, comments and lines with # that
+// the text opens with, and reports whether anything in it could be a record.
+func (s *sniffer) passRemarks() (anyRecord bool) {
+	for s.body = s.start; s.body < len(s.text); {
+		rest := s.text[s.body:]
+		end, next := s.base.CutLine(rest)
+		if end > 0 && !dialect.HasToken(rest, s.given.Comment) {
+			if anyRecord = true; rest[0] != '#' || s.body-s.start > SampleSize {
+				break
+			}
+		}
+		s.body += next
+	}
+	return anyRecord
+}
+
 // declaredDelimiter reads the line by which a file names its delimiter to Excel.
 func declaredDelimiter(line []byte) string {
 	const key = "sep="
@@ -151,6 +168,10 @@ func (s *sniffer) linesAbove(t *trial, columns int) []Omitted {
 		lines = append(lines, Omitted{at, why})
 	}
 	return lines
+}
+
+func (s *sniffer) refuse(fault record.Fault) error {
+	return (&record.Batch{Raw: s.text, Line: 1, LineBreak: s.base.LineBreak()}).Locate(fault.At, fault)
 }
 
 func (s *sniffer) lineAt(offset uint32) int {

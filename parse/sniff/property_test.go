@@ -1,6 +1,7 @@
 package sniff_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -235,9 +236,10 @@ func BenchmarkDetect(b *testing.B) {
 	for _, size := range []int{2 << 10, sniff.SampleSize} {
 		for _, all := range []bool{false, true} {
 			text := []byte(write(randomTable(rand.New(rand.NewPCG(7, 12)), 3000, true), dialect.CSV(), "\r\n", all))
+			text = text[:bytes.LastIndex(text[:size], []byte("\r\n"))+2]
 			b.Run(fmt.Sprintf("size=%d/qualified=%v", size, all), func(b *testing.B) {
 				for b.Loop() {
-					if _, err := sniff.Detect(text[:size], false, sniff.Given{MaxRecord: 1}); err != nil {
+					if _, err := sniff.Detect(text, size < sniff.SampleSize, sniff.Given{}); err != nil {
 						b.Fatal(err)
 					}
 				}

@@ -16,9 +16,16 @@ func (t *trial) isTable() bool {
 	divided := count(rows, func(r row) bool { return r.count > 1 })
 	if rows[0].count == 1 {
 		isProse := t.isSpaced() && t.names.typed == 0 && t.qualified == 0
-		return 2*divided > len(rows) && !isProse
+		return 2*divided > len(rows) && !isProse && !t.isNamedListOfNumbers()
 	}
 	return 2*divided >= len(rows) || t.header || t.columns > 2 && count(rows, t.fits) > 1
+}
+
+// isNamedListOfNumbers reports whether a lone name, such as "price", stands above numbers such as 4,50.
+func (t *trial) isNamedListOfNumbers() bool {
+	rows := t.table()
+	return len(rows) > 0 && rows[0].count == 1 && isUsualName(t.value(t.fields(rows[0])[0])) &&
+		!slices.ContainsFunc(rows, func(r row) bool { return r.count > 2 || r.inNumber < r.count-1 })
 }
 
 // support is the share of the sample that the trial explains, from 0 to 1. A row

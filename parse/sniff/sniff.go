@@ -11,10 +11,14 @@ import (
 	"errors"
 
 	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 // SampleSize is how much text [Detect] should be shown at first.
 const SampleSize = 64 << 10
+
+// longestPreamble bounds the blank lines and comments above a table, since each is listed.
+const longestPreamble = 1 << 20
 
 // ErrNeedMore says that the sample holds too few whole records past the skipped
 // lines. Call [Detect] again with a longer one.
@@ -68,8 +72,12 @@ func Detect(sample []byte, complete bool, given Given) (Result, error) {
 	s := &sniffer{given: given, text: sample, complete: complete}
 	s.findNewline()
 	s.passOpeningLines()
+	anyRecord := s.passRemarks()
+	if s.body-s.start > longestPreamble {
+		return Result{}, s.refuse(record.Fault{At: s.start, Err: record.ErrTooLong, Message: "the file opens with more than 1 MiB of blank lines or comments"})
+	}
 	hungry := !complete && len(sample) <= cmp.Or(given.MaxRecord, 1<<20)
-	if _, next := s.base.CutLine(s.text[s.start:]); !complete && (next == 0 || hungry && s.start+next == len(s.text)) {
+	if _, next := s.base.CutLine(s.text[s.start:]); !complete && (!anyRecord || hungry && s.start+next == len(s.text)) {
 		return Result{}, ErrNeedMore
 	}
 
@@ -100,6 +108,8 @@ type sniffer struct {
 	// preamble is the lines that are left out whatever the dialect, and start is their end.
 	preamble []Omitted
 	start    int
+	// body is past any blank lines and remarks after start. Trials measure their extent from it.
+	body int
 	// declared is the delimiter that a sep= line names.
 	declared string
 	// leftOpen says that an early qualifier is not closed within the text.

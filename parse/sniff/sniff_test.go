@@ -114,7 +114,8 @@ func TestOneColumn(t *testing.T) {
 		{"quoted words in prose", "say \"yes\" now\nor else say \"no\"\nplain\n", "comma 1"},
 		{"a few semicolons", "one\ntwo; three\nfour\nfive\n", "comma 1"},
 		{"commas of prose", "name\nLee, Ann\nRay, Bo\n", "none 1 header"},
-		{"a comma that may divide", "id\n1\n2\n3,4\n", "comma 1 header"},
+		{"decimal commas", "price\n4,50\n9,25\n7\n", "none 1 header"},
+		{"a comma that may divide", "id\n1\n2\n3,nut\n", "comma 1 header"},
 		{"qualified commas", "\"a,b\"\n\"c,d\"\n", "comma 1"},
 		{"long qualifier", "|~|a|~|\n|~|b|~|\n", "comma 1 quote=|~|"},
 		{"a blank line is a record", "\n1\n2\n", "comma 1"},
@@ -190,10 +191,12 @@ func TestTitles(t *testing.T) {
 		{"padded by a spreadsheet", "Stock list;;\n;;\n" + table, "semicolon 3 header skip=2"},
 		{"with another delimiter", "Stock, week 12\n" + table, "semicolon 3 header skip=1"},
 		{"with the delimiter", "Stock, week 12\nid,item,qty\n1,nut,4\n", "comma 3 header skip=1"},
+		{"with the table's count", "Stock, week 12\nid,qty\n1,4\n", "comma 2 header skip=1"},
 		{"with quotes", "Stock of \"North\n" + table, "semicolon 3 header skip=1"},
 		{"of two lines", "\"Stock\nlist\";;\n" + table, "semicolon 3 header skip=2"},
 		{"remarks", "# units;pieces\n# x\n" + table, "semicolon 3 header skip=2"},
 		{"many", numbered(60, "remark #\n") + table, "semicolon 3 header skip=60"},
+		{"very many remarks", strings.Repeat("## a remark\n", 3000) + table, "semicolon 3 header skip=3000"},
 		{"above no header", "Stock list\n1;nut\n2;bolt\n", "semicolon 2"},
 		{"a sparse first record", "nut,,\nbolt,4,5\npin,6,7\n", "comma 3"},
 		{"blank lines above no header", "\n\n1,2\n", "comma 2 skip=2"},
@@ -269,6 +272,12 @@ func TestTieIsRefused(t *testing.T) {
 	}
 }
 
+func TestEndlessPreambleIsRefused(t *testing.T) {
+	if _, err := sniff.Detect([]byte(strings.Repeat("\n", 2<<20)), false, sniff.Given{}); !errors.Is(err, record.ErrTooLong) {
+		t.Errorf("got %v, want %v", err, record.ErrTooLong)
+	}
+}
+
 func TestProof(t *testing.T) {
 	for _, c := range []struct {
 		text          string
@@ -299,6 +308,7 @@ func TestPartialSample(t *testing.T) {
 		{"id,item", sniff.Given{}, needMore},
 		{"id,item\r", sniff.Given{}, needMore},
 		{"id,item\n1,nu", sniff.Given{}, needMore},
+		{"\n\n\n", sniff.Given{}, needMore},
 		{"a\nb\nc,", sniff.Given{Skip: new(3)}, needMore},
 		{"id,item\n1,\"a\nb;c\nd;e\n", sniff.Given{}, needMore},
 		{"id,item\n1,\"a\n2,b\n3,c\n", sniff.Given{MaxRecord: 10}, "comma 2 header"},

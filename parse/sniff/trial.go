@@ -111,7 +111,7 @@ func (s *sniffer) gather(d dialect.Dialect, reach extent, readRecord func(t *tri
 	t.batch.Reset(s.text, 0)
 	at, tabular := s.start, 0
 	for at < len(s.text) {
-		if reach == head && tabular >= headRows || len(t.rows) >= fewestRows && at-s.start > int(reach) {
+		if reach == head && tabular >= headRows || len(t.rows) >= fewestRows && at-s.body > int(reach) {
 			break
 		}
 		if rest := s.text[at:]; d.LineEnd(rest) > 0 || dialect.HasToken(rest, s.given.Comment) {
@@ -125,7 +125,7 @@ func (s *sniffer) gather(d dialect.Dialect, reach extent, readRecord func(t *tri
 			t.qualified += r.qualified
 		}
 		t.rows, at = append(t.rows, r), int(r.Next)
-		if r.count > 1 || !s.given.mayHaveTitles() || len(t.rows) > headRows {
+		if at > s.body && (r.count > 1 || !s.given.mayHaveTitles() || len(t.rows) > headRows) {
 			tabular++
 		}
 	}
