@@ -27,9 +27,9 @@ type plan struct {
 	opening []byte
 
 	// special marks the bytes that can keep a value from being written as it is.
-	special [256]bool
-	// entangled says that two tokens can overlap, as | and |~| do.
-	entangled bool
+	special scan.Set
+	// entangled holds the bytes of all tokens, if two of them can overlap as | and |~| do.
+	entangled string
 	// These are the ways to write a whole batch at once. Either may be nil.
 	splice  *splice
 	pattern *scan.Pattern
@@ -49,12 +49,9 @@ func newPlan(source Source, target dialect.Target) (*plan, error) {
 		return nil, err
 	}
 
-	special := p.specialBytes()
-	for _, c := range []byte(special) {
-		p.special[c] = true
-	}
+	p.special.Add(p.specialBytes())
 	if !p.to.Positional() && target.Admit == nil && max(len(p.to.Quote), len(p.to.Null)) <= scan.MaxPiece {
-		p.pattern = p.newPattern(special)
+		p.pattern = p.newPattern()
 	}
 	p.splice = p.newSplice()
 	return p, nil
@@ -129,17 +126,16 @@ func (p *plan) chooseEncoding(source Source) (err error) {
 func (p *plan) specialBytes() string {
 	to := p.to
 	newline := cmp.Or(to.Newline, "\r\n")
-	p.entangled = scan.Entangled(to.Delimiter, to.Quote) || scan.Entangled(to.Delimiter, newline) || scan.Entangled(to.Quote, newline)
-	special := "\r\n" + ctrlZ + p.target.Forbidden
+	if scan.Entangled(to.Delimiter, to.Quote) || scan.Entangled(to.Delimiter, newline) || scan.Entangled(to.Quote, newline) {
+		p.entangled = to.Delimiter + to.Quote + to.Newline
+	}
+	special := "\r\n" + ctrlZ + p.target.Forbidden + p.entangled
 	tokens := []string{to.Delimiter, to.Quote, to.Newline, to.EscapeChar(), to.QuoteToken}
 	if to.QuoteToken != "" {
 		tokens = append(tokens, to.TokenValue())
 	}
 	for _, token := range tokens {
-		if !p.entangled {
-			token = token[:min(1, len(token))]
-		}
-		special += token
+		special += token[:min(1, len(token))]
 	}
 	return special
 }
@@ -147,20 +143,19 @@ func (p *plan) specialBytes() string {
 // ctrlZ is taken for the end of the file where a bare value ends one with it.
 const ctrlZ = "\x1A"
 
-func (p *plan) newPattern(special string) *scan.Pattern {
+func (p *plan) newPattern() *scan.Pattern {
 	bare := scan.Frame{Unless: append(slices.Clip(p.target.Reserved), p.to.Null)}
 	qualified := scan.Frame{Before: p.to.Quote, After: p.to.Quote}
 	if p.to.Quote == "" {
 		qualified = bare
 	}
-	pattern := &scan.Pattern{Bare: bare, Qualified: qualified, Null: scan.Frame{Before: p.to.Null}}
+	pattern := &scan.Pattern{Bare: bare, Qualified: qualified, Null: scan.Frame{Before: p.to.Null}, Special: p.special}
 	switch p.target.Quoting {
 	case dialect.Minimal:
 		pattern.Qualified = bare
 	case dialect.All:
 		pattern.Bare = qualified
 	}
-	pattern.Special.Add(special)
 	return pattern
 }
 

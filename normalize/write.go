@@ -58,7 +58,9 @@ type writeStage struct {
 	refusals []refusal
 	seen     rivals
 
-	built, encoded, value []byte
+	built, encoded, value, tokenized, restored []byte
+	// found marks the batch's special bytes, for writing it field by field.
+	found scan.Mask
 	// weavers are kept by line end.
 	weavers map[string]*scan.Weaver
 }
@@ -121,14 +123,21 @@ func (s *writeStage) whole(b *record.Batch) ([]byte, bool) {
 			return run.Requote(b, s.splice.requoting), true
 		}
 	}
+	s.built = s.built[:0]
 	if s.pattern == nil {
-		return nil, false
+		s.found = s.special.Find(s.found, b.Raw)
+		for row := range b.Rows {
+			var fault *record.Fault
+			if s.built, fault = s.appendRecord(s.built, b, row); fault != nil {
+				return nil, false
+			}
+		}
+		return s.built, true
 	}
 	other := func(dst []byte, f record.Field) ([]byte, bool) {
-		dst, fault := s.appendField(dst, b, f, dialect.Cell{})
+		dst, fault := s.appendField(dst, b, f, &dialect.Cell{}, true)
 		return dst, fault == nil
 	}
-	s.built = s.built[:0]
 	for from, ok := 0, true; from < b.Len(); {
 		lineEnd, to := s.lineEnd(b, from), from+1
 		for to < b.Len() && s.lineEnd(b, to) == lineEnd {
@@ -167,7 +176,7 @@ func (s *writeStage) encode(text []byte) ([]byte, bool) {
 }
 
 func (s *writeStage) prepareEach(b *record.Batch) {
-	s.encoded = s.encoded[:0]
+	s.encoded, s.found = s.encoded[:0], s.special.Find(s.found, b.Raw)
 	for row := range b.Rows {
 		var fault *record.Fault
 		if s.built, fault = s.appendRecord(s.built[:0], b, row); fault == nil {

@@ -5,14 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 )
-
-var errQualifierInValue = fmt.Errorf("%w: it collides with the qualifier", record.ErrUnwritable)
 
 func (s *writeStage) appendRecord(dst []byte, b *record.Batch, row int) ([]byte, *record.Fault) {
 	cell := dialect.Cell{Columns: b.Columns, Header: b.Kind == record.Header}
@@ -21,7 +17,8 @@ func (s *writeStage) appendRecord(dst []byte, b *record.Batch, row int) ([]byte,
 			dst = append(dst, s.to.Delimiter...)
 		}
 		var fault *record.Fault
-		if dst, fault = s.appendField(dst, b, f, cell); fault != nil {
+		special := f.Flags&record.Escaped != 0 || s.found.Any(int(f.Start), int(f.End))
+		if dst, fault = s.appendField(dst, b, f, &cell, special); fault != nil {
 			return dst, fault
 		}
 	}
@@ -29,14 +26,15 @@ func (s *writeStage) appendRecord(dst []byte, b *record.Batch, row int) ([]byte,
 }
 
 // appendField writes one value so that it reads back, or says why it cannot.
-// The cell's place matters only to positional output and to Target.Admit.
-func (s *writeStage) appendField(dst []byte, b *record.Batch, f record.Field, cell dialect.Cell) ([]byte, *record.Fault) {
+// The cell's place matters only to positional output and to Target.Admit. Special
+// is false only if the value is known to hold no special byte.
+func (s *writeStage) appendField(dst []byte, b *record.Batch, f record.Field, cell *dialect.Cell, special bool) ([]byte, *record.Fault) {
 	cell.Value, cell.Null = b.Value(f), f.Flags&record.Null != 0
 	cell.Qualified = s.to.Quote != "" && !cell.Null &&
 		(s.target.Quoting == dialect.All || s.target.Quoting == dialect.Keep && f.Flags&record.Qualified != 0)
-	dst, fault := s.appendCell(dst, &cell)
+	dst, fault := s.appendCell(dst, cell, special)
 	if fault == nil && s.target.Admit != nil {
-		if err := s.target.Admit(cell); err != nil {
+		if err := s.target.Admit(*cell); err != nil {
 			fault = &record.Fault{Err: errors.Join(record.ErrUnwritable, err), Message: err.Error()}
 		}
 	}
@@ -47,26 +45,27 @@ func (s *writeStage) appendField(dst []byte, b *record.Batch, f record.Field, ce
 }
 
 // appendCell updates the cell to what it wrote. A fault's offset is in the value.
-func (s *writeStage) appendCell(dst []byte, cell *dialect.Cell) ([]byte, *record.Fault) {
-	special := slices.ContainsFunc(cell.Value, func(c byte) bool { return s.special[c] })
+func (s *writeStage) appendCell(dst []byte, cell *dialect.Cell, special bool) ([]byte, *record.Fault) {
 	if special && s.target.LineBreaks != nil {
 		s.value = replaceLineBreaks(s.value[:0], cell.Value, *s.target.LineBreaks)
 		cell.Value = s.value
 	}
 	value, to := cell.Value, &s.to
 	if special && s.target.Forbidden != "" {
-		if at := bytes.IndexAny(value, s.target.Forbidden); at >= 0 {
+		if at := holdsAny(value, s.target.Forbidden); at >= 0 {
 			return dst, forbidden(at, value[at])
 		}
 	}
 	switch {
 	case to.Positional():
-		return s.appendPadded(dst, cell)
+		return s.appendPadded(dst, cell, special)
 	case cell.Null:
 		return append(dst, to.Null...), nil
 	case special && to.QuoteToken != "":
-		value = s.tokenize(nil, value)
-		if !bytes.Equal(bytes.ReplaceAll(value, []byte(to.QuoteToken), []byte(to.TokenValue())), cell.Value) {
+		s.tokenized = s.tokenize(s.tokenized[:0], value)
+		value = s.tokenized
+		s.restored = appendEscaped(s.restored[:0], value, to.QuoteToken, func(dst []byte) []byte { return append(dst, to.TokenValue()...) })
+		if !bytes.Equal(s.restored, cell.Value) {
 			return dst, unwritable(max(bytes.Index(cell.Value, []byte(to.QuoteToken)), 0), "choose another --to-quote-token",
 				"the value collides with the quote token "+dialect.Show(to.QuoteToken))
 		}
@@ -91,7 +90,7 @@ func (s *writeStage) appendCell(dst []byte, cell *dialect.Cell) ([]byte, *record
 
 func replaceLineBreaks(dst, value []byte, with string) []byte {
 	for {
-		at := bytes.IndexAny(value, "\r\n")
+		at := holdsAny(value, "\r\n")
 		if at < 0 {
 			return append(dst, value...)
 		}
@@ -110,46 +109,6 @@ func (p *plan) tokenize(dst, value []byte) []byte {
 	return appendEscaped(dst, value, p.to.TokenValue(), func(dst []byte) []byte { return append(dst, p.to.QuoteToken...) })
 }
 
-// appendEscaped appends value, letting respell write each occurrence of token.
-func appendEscaped(dst, value []byte, token string, respell func(dst []byte) []byte) []byte {
-	for {
-		at := holds(value, token)
-		if at < 0 {
-			return append(dst, value...)
-		}
-		dst, value = respell(append(dst, value[:at]...)), value[at+len(token):]
-	}
-}
-
-// holds returns the offset of token in value, or -1.
-func holds(value []byte, token string) int {
-	switch len(token) {
-	case 0:
-		return -1
-	case 1:
-		return bytes.IndexByte(value, token[0])
-	}
-	return bytes.Index(value, []byte(token))
-}
-
-// collides returns where token would be found too early if it followed value, or -1.
-func collides(value []byte, token string) int {
-	if at := holds(value, token); at >= 0 {
-		return at
-	}
-	return overlaps(value, token)
-}
-
-// overlaps returns where the end of value and the start of token would make a token, or -1.
-func overlaps(value []byte, token string) int {
-	for n := min(len(token)-1, len(value)); n > 0; n-- {
-		if string(value[len(value)-n:]) == token[:n] && strings.HasPrefix(token, token[n:]) {
-			return len(value) - n
-		}
-	}
-	return -1
-}
-
 // reserved reports whether a bare value would mean something other than itself.
 func (p *plan) reserved(value []byte) bool {
 	return string(value) == p.to.Null || slices.ContainsFunc(p.target.Reserved, func(word string) bool { return string(value) == word })
@@ -157,8 +116,8 @@ func (p *plan) reserved(value []byte) bool {
 
 // breaksField returns where a bare value would end its field or record too early, or -1.
 func (p *plan) breaksField(value []byte) int {
-	if p.entangled {
-		if at := bytes.IndexAny(value, p.to.Delimiter+p.to.Quote+p.to.Newline); at >= 0 {
+	if p.entangled != "" {
+		if at := holdsAny(value, p.entangled); at >= 0 {
 			return at
 		}
 	}
@@ -166,7 +125,7 @@ func (p *plan) breaksField(value []byte) int {
 		return at
 	}
 	if p.to.Quote != "" || !p.breaksAreData() {
-		if at := max(bytes.IndexByte(value, '\n'), bytes.IndexByte(value, '\r')); at >= 0 {
+		if at := holdsAny(value, "\r\n"); at >= 0 {
 			return at
 		}
 	}
@@ -199,7 +158,7 @@ func (p *plan) appendUnqualified(dst, value []byte, special bool) ([]byte, *reco
 	switch escape := to.EscapeChar(); {
 	case !special:
 		dst = append(dst, value...)
-	case escape == "" || p.entangled:
+	case escape == "" || p.entangled != "":
 		if dst, bad = append(dst, value...), p.breaksField(value); bad < 0 {
 			bad = holds(value, escape)
 		}
@@ -224,55 +183,4 @@ func (p *plan) appendUnqualified(dst, value []byte, special bool) ([]byte, *reco
 			fmt.Sprintf("the text %q would be taken for NULL or a mark, and the output has no qualifier", value))
 	}
 	return dst, nil
-}
-
-func (p *plan) appendPadded(dst []byte, cell *dialect.Cell) ([]byte, *record.Fault) {
-	value, width := cell.Value, p.to.Widths[cell.Column]
-	if cell.Null {
-		value = []byte(p.to.Null)
-	}
-	size := utf8.RuneCount(value)
-	if at := p.breaksField(value); at >= 0 {
-		return dst, forbidden(at, value[at])
-	}
-	switch {
-	case size > width:
-		return dst, unwritable(0, "widen the column", fmt.Sprintf("the value has %d characters, but column %d is %d wide", size, cell.Column+1, width))
-	case bytes.HasSuffix(value, []byte{' '}):
-		return dst, unwritable(len(value)-1, "remove the blanks, for example with --trim", "the value ends in a blank, which would be taken for padding")
-	case !cell.Null && len(value) > 0 && p.reserved(value):
-		return dst, unwritable(0, "choose another --to-null", fmt.Sprintf("the text %q would be taken for NULL", value))
-	}
-	dst = append(dst, value...)
-	if p.to.Ragged && cell.Column == cell.Columns-1 {
-		return dst, nil
-	}
-	for range width - size {
-		dst = append(dst, ' ')
-	}
-	return dst, nil
-}
-
-func unwritable(at int, hint, message string) *record.Fault {
-	return &record.Fault{At: at, Err: record.ErrUnwritable, Message: message, Hint: hint}
-}
-
-func forbidden(at int, c byte) *record.Fault {
-	if c == '\r' || c == '\n' {
-		return unwritable(at, "replace line breaks with --line-breaks space", "the value holds a line break, which the output cannot")
-	}
-	return unwritable(at, fmt.Sprintf(`replace it with --find '\x%02X' --replace TEXT, or set the record aside with --rejects FILE`, c),
-		fmt.Sprintf("the value holds the character %U, which the output cannot", c))
-}
-
-func (p *plan) qualifierFault(value []byte, at int) *record.Fault {
-	quote := dialect.Show(p.to.Quote)
-	if !p.to.LongQuote() {
-		return unwritable(at, "add --to-escape double", "the value holds the qualifier "+quote+", and the output has no escape for it")
-	}
-	fault := &record.Fault{At: at, Err: errQualifierInValue, Message: "the value holds the qualifier " + quote, Hint: "choose another --to-quote"}
-	if holds(value, p.to.Quote) < 0 {
-		fault.Message = fmt.Sprintf("the value ends in %s, so the closing qualifier %s would be found too early", value[at:], quote)
-	}
-	return fault
 }

@@ -68,7 +68,7 @@ func (r *Run) unescape(b *record.Batch, fields []record.Field) {
 	}
 
 	row := 0
-	for at := marks.next(0); at < len(b.Raw); {
+	for at := marks.Next(0); at < len(b.Raw); {
 		for int(b.Rows[row].Next) <= at {
 			row++
 		}
@@ -83,6 +83,6 @@ func (r *Run) unescape(b *record.Batch, fields []record.Field) {
 			}
 			*f = w.field(b, int(f.Origin), value, qualified)
 		}
-		at = marks.next(max(at, int(ends[column])) + 1)
+		at = marks.Next(max(at, int(ends[column])) + 1)
 	}
 }

@@ -21,7 +21,7 @@ func (m Mask) bit(at uint32) uint32 { return uint32(m[at/blockSize]>>(at%blockSi
 
 // Any reports whether a bit in [start, end) is set.
 func (m Mask) Any(start, end int) bool {
-	return m[:blocks(end)].next(start) < end
+	return m[:blocks(end)].Next(start) < end
 }
 
 // Empty reports whether no bit is set.
@@ -31,7 +31,7 @@ func (m Mask) Empty() bool {
 			return false
 		}
 	}
-	return m.next(0) == math.MaxInt
+	return m.Next(0) == math.MaxInt
 }
 
 // Count returns the number of set bits in [start, end).
@@ -46,8 +46,8 @@ func (m Mask) Count(start, end int) (count int) {
 	return count - bits.OnesCount64(m[0]&(1<<(start&63)-1)) - bits.OnesCount64(m[len(m)-1]>>((end-1)&63)>>1)
 }
 
-// next returns the position of the first set bit from at on, or [math.MaxInt].
-func (m Mask) next(at int) int {
+// Next returns the position of the first set bit from at on, or [math.MaxInt].
+func (m Mask) Next(at int) int {
 	for ; at/blockSize < len(m); at += blockSize - at%blockSize {
 		if word := m[at/blockSize] >> (at % blockSize); word != 0 {
 			return at + bits.TrailingZeros64(word)

@@ -136,7 +136,21 @@ func (e *Encoder) Append(dst []byte, b *record.Batch, from, to int) (text []byte
 	to = min(to, from+1+pieceMarkup/e.table.markup)
 	dst = slices.Grow(dst, (to-from+1)*e.table.markup+int(b.Rows[to-1].Next-b.Rows[from].Start))
 	dst, _ = e.weaver.Weave(append(dst, e.table.opening...), b, from, to, func(dst []byte, f record.Field) ([]byte, bool) {
-		return appendEscaped(dst, b.Value(f), &inText), true
+		return e.appendText(dst, b.Value(f)), true
 	})
 	return dst[:len(dst)-len(e.table.opening)], to
+}
+
+// appendText escapes a value that passed [Encoder.Check].
+func (e *Encoder) appendText(dst, value []byte) []byte {
+	const long = 96
+	if len(value) < long {
+		return appendEscaped(dst, value, &inText)
+	}
+	e.found = e.table.pattern.Special.Find(e.found, value)
+	done := 0
+	for at := e.found.Next(0); at < len(value); at = e.found.Next(done) {
+		dst, done = append(append(dst, value[done:at]...), references[inText[value[at]]]...), at+1
+	}
+	return append(dst, value[done:]...)
 }

@@ -1,0 +1,3 @@
+package main
+
+func (b *bench) positional() error { return nil }

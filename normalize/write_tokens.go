@@ -1,0 +1,57 @@
+package normalize
+
+import (
+	"bytes"
+	"strings"
+)
+
+// appendEscaped appends value, letting respell write each occurrence of token.
+func appendEscaped(dst, value []byte, token string, respell func(dst []byte) []byte) []byte {
+	for {
+		at := holds(value, token)
+		if at < 0 {
+			return append(dst, value...)
+		}
+		dst, value = respell(append(dst, value[:at]...)), value[at+len(token):]
+	}
+}
+
+// holds returns the offset of token in value, or -1.
+func holds(value []byte, token string) int {
+	switch len(token) {
+	case 0:
+		return -1
+	case 1:
+		return bytes.IndexByte(value, token[0])
+	}
+	return bytes.Index(value, []byte(token))
+}
+
+// holdsAny is [bytes.IndexAny] for a few bytes, and much quicker on long values.
+func holdsAny(value []byte, chars string) int {
+	first := -1
+	for _, c := range []byte(chars) {
+		if at := bytes.IndexByte(value, c); at >= 0 {
+			first, value = at, value[:at]
+		}
+	}
+	return first
+}
+
+// collides returns where token would be found too early if it followed value, or -1.
+func collides(value []byte, token string) int {
+	if at := holds(value, token); at >= 0 {
+		return at
+	}
+	return overlaps(value, token)
+}
+
+// overlaps returns where the end of value and the start of token would make a token, or -1.
+func overlaps(value []byte, token string) int {
+	for n := min(len(token)-1, len(value)); n > 0; n-- {
+		if string(value[len(value)-n:]) == token[:n] && strings.HasPrefix(token, token[n:]) {
+			return len(value) - n
+		}
+	}
+	return -1
+}
