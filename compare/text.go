@@ -37,7 +37,6 @@ type textReport struct {
 	color   bool
 	summary *Summary
 	all     combined
-	rows    []tableRow
 }
 
 // A label is text for a terminal, with the carets that go under it.
@@ -94,7 +93,8 @@ func (r *textReport) culprit(f *Finding) {
 }
 
 func (r *textReport) cells(f *Finding) {
-	rows := append(r.rows[:0], tableRow{labelOf("column"), labelOf("expected"), labelOf("got")})
+	rows := make([]tableRow, 1, 1+min(len(f.Cells), textRows))
+	rows[0] = tableRow{labelOf("column"), labelOf("expected"), labelOf("got")}
 	var more int64
 	for i, cell := range f.Cells {
 		switch {
@@ -108,7 +108,6 @@ func (r *textReport) cells(f *Finding) {
 			})
 		}
 	}
-	r.rows = rows
 	r.table(rows)
 	if more > 0 {
 		r.line("  and " + counted(more, "more cell"))
