@@ -65,7 +65,7 @@ func (m *merge) run() error {
 		case m.b.err != nil:
 			return &AgainstError{m.b.err}
 		case !same:
-			if err := m.reportGap(next.inA, next.inB); err != nil {
+			if err := m.reportGap(next); err != nil {
 				return err
 			}
 		case x.ended():
@@ -138,8 +138,8 @@ func (m *merge) match(x, y entry) (same bool, nulls int64) {
 
 // reportGap reports the records that lie before the next match. Those that one
 // file has more of were inserted or deleted, and the others changed.
-func (m *merge) reportGap(inA, inB int) error {
-	for inA+inB > 0 {
+func (m *merge) reportGap(g gap) error {
+	for inA, inB := g.inA, g.inB; inA+inB > 0; {
 		x, y := m.a.peek(0), m.b.peek(0)
 		if inA == 0 || inB == 0 || inA != inB && !resembles(x, y) {
 			if inA > inB {

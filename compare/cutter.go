@@ -39,10 +39,9 @@ func (c *cutter) classify(b *record.Batch) {
 	}
 }
 
-// cut finds the ends of a record's cells in both readings. It reports false if the record holds a line break.
-func (c *cutter) cut(span record.Row, columns int, keepsSurplus bool) (ok bool) {
+// cut finds the ends of a record's cells in both readings.
+func (c *cutter) cut(span record.Row, columns int, keepsSurplus bool) {
 	var cuts, ends int
-	var broken uint64
 	for word, last := span.Start/64, (span.End-1)/64; word <= last; word++ {
 		within := ^uint64(0)
 		if word == span.Start/64 {
@@ -51,7 +50,6 @@ func (c *cutter) cut(span record.Row, columns int, keepsSurplus bool) (ok bool) 
 		if word == last {
 			within &= ^uint64(0) >> (63 - (span.End-1)%64)
 		}
-		broken |= c.breaks[word] & within
 		outside := ^c.inside[word]
 		for marks := c.delimiters[word] & within; marks != 0; marks &= marks - 1 {
 			bit := uint32(bits.TrailingZeros64(marks))
@@ -64,19 +62,19 @@ func (c *cutter) cut(span record.Row, columns int, keepsSurplus bool) (ok bool) 
 	if keepsSurplus || cuts < columns {
 		c.cuts[columns-1] = span.End
 	}
-	return broken == 0
 }
 
 // judgeCut does the work of reading and judging a record that the importer
-// enters in step. It reports false if it cannot.
+// enters in step. It reports false if the record holds a line break.
 func (a *aligner) judgeCut(row int, span record.Row) bool {
 	c, text, columns := a.cutter, a.batch.Raw, a.batch.Columns
 	if !c.quotes.Any(int(span.Start), int(span.End)) {
 		return true
 	}
-	if !c.cut(span, columns, a.keepsSurplus) {
+	if c.breaks.Any(int(span.Start), int(span.End)) {
 		return false
 	}
+	c.cut(span, columns, a.keepsSurplus)
 	cuts, ends, wrong := c.cuts[:columns], c.ends[:columns], a.wrong[:columns]
 
 	// Up to the first shift, the wrong cells are the qualified ones.

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -60,9 +59,6 @@ type comparison struct {
 	alsoReads []string
 	run       func(ctx context.Context, in io.Reader, options parse.Options, t *compare.Tally) error
 }
-
-// errStartOver asks for a comparison to be run again, if its input can be.
-var errStartOver = errors.New("start over")
 
 func runDiff(c *cli.Context) error {
 	format, err := reportFormat(c)
@@ -122,7 +118,7 @@ func (how comparison) report(ctx context.Context, job *batch.Job, options parse.
 		err := how.run(ctx, job.In, options, t)
 		late, isLate := errors.AsType[*parse.LateEvidenceError](err)
 		if isLate && job.Restart() {
-			if !errors.Is(err, errStartOver) {
+			if !errors.As(err, new(*compare.AgainstError)) {
 				options.Settings = late.Settings
 			}
 			continue
@@ -163,58 +159,4 @@ func auditComparison(c *cli.Context) (comparison, error) {
 		return err
 	}
 	return how, headerForKey(c)
-}
-
-// A format makes one kind of report.
-type format struct {
-	extension string
-	newReport func(w io.Writer, color bool) compare.Report
-}
-
-func reportFormat(c *cli.Context) (format, error) {
-	limit := func(usual int) int {
-		switch {
-		case c.Bool("all"):
-			return compare.NoLimit
-		case c.IsSet("limit"):
-			return c.Int("limit")
-		}
-		return usual
-	}
-	name := strings.ToLower(c.String("format"))
-	switch {
-	case c.Int("limit") < 0 || c.IsSet("limit") && c.Bool("all"):
-		return format{}, errors.New("give either --all, or --limit with a number from 0 up")
-	case name == "text":
-		return format{".txt", func(w io.Writer, color bool) compare.Report {
-			return compare.NewText(w, compare.TextOptions{Limit: limit(20), Color: color})
-		}}, nil
-	case name == "json":
-		return format{".json", func(w io.Writer, _ bool) compare.Report { return compare.NewJSON(w, limit(compare.NoLimit)) }}, nil
-	case name != "html":
-		return format{}, fmt.Errorf("--format: unknown format %q: use text, json or html", name)
-	case c.IsSet("limit") || c.Bool("all"):
-		return format{}, errors.New("the HTML report shows a sample of its own, so it takes no --limit or --all")
-	}
-	return format{".html", func(w io.Writer, _ bool) compare.Report { return compare.NewHTML(w) }}, nil
-}
-
-// A reportOutput carries one report from job to job, each of which has its own writer.
-type reportOutput struct {
-	report compare.Report
-	out    *io.Writer
-}
-
-func (o *reportOutput) Write(p []byte) (int, error) { return (*o.out).Write(p) }
-
-func (o *reportOutput) open(f format, job *batch.Job) compare.Report {
-	if o.out = &job.Out; o.report == nil {
-		o.report = f.newReport(o, job.Color)
-	}
-	return o.report
-}
-
-func (o *reportOutput) close(out io.Writer) error {
-	o.out = &out
-	return o.report.Close()
 }

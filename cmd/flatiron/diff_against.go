@@ -131,7 +131,7 @@ func (o *otherFile) compare(ctx context.Context, in io.Reader, options parse.Opt
 	case isLate && o.name == "-":
 		err = late.Err // standard input cannot be read again
 	case isLate && inOther:
-		o.options.Settings, err = late.Settings, errors.Join(err, errStartOver)
+		o.options.Settings = late.Settings
 	}
 	if inOther {
 		return inFile{o.shownName(), err}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/compare"
+)
+
+// A format makes one kind of report.
+type format struct {
+	extension string
+	newReport func(w io.Writer, color bool) compare.Report
+}
+
+func reportFormat(c *cli.Context) (format, error) {
+	limit := func(usual int) int {
+		switch {
+		case c.Bool("all"):
+			return compare.NoLimit
+		case c.IsSet("limit"):
+			return c.Int("limit")
+		}
+		return usual
+	}
+	name := strings.ToLower(c.String("format"))
+	switch {
+	case c.Int("limit") < 0 || c.IsSet("limit") && c.Bool("all"):
+		return format{}, errors.New("give either --all, or --limit with a number from 0 up")
+	case name == "text":
+		return format{".txt", func(w io.Writer, color bool) compare.Report {
+			return compare.NewText(w, compare.TextOptions{Limit: limit(20), Color: color})
+		}}, nil
+	case name == "json":
+		return format{".json", func(w io.Writer, _ bool) compare.Report { return compare.NewJSON(w, limit(compare.NoLimit)) }}, nil
+	case name != "html":
+		return format{}, fmt.Errorf("--format: unknown format %q: use text, json or html", name)
+	case c.IsSet("limit") || c.Bool("all"):
+		return format{}, errors.New("the HTML report shows a sample of its own, so it takes no --limit or --all")
+	}
+	return format{".html", func(w io.Writer, _ bool) compare.Report { return compare.NewHTML(w) }}, nil
+}
+
+// A reportOutput carries one report from job to job, each of which has its own writer.
+type reportOutput struct {
+	report compare.Report
+	out    *io.Writer
+}
+
+func (o *reportOutput) Write(p []byte) (int, error) { return (*o.out).Write(p) }
+
+func (o *reportOutput) open(f format, job *batch.Job) compare.Report {
+	if o.out = &job.Out; o.report == nil {
+		o.report = f.newReport(o, job.Color)
+	}
+	return o.report
+}
+
+func (o *reportOutput) close(out io.Writer) error {
+	o.out = &out
+	return o.report.Close()
+}
