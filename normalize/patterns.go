@@ -42,7 +42,7 @@ func strictPattern(d dialect.Dialect) *regexp2.Regexp {
 	}
 	blanks, bareEscape := "", never
 	if d.Trim {
-		blanks = many(anyOf(blanksOf(d)...))
+		blanks = runOf(blanksOf(d))
 	}
 	if d.Quote == "" {
 		bareEscape = escapePattern(d)
@@ -59,7 +59,7 @@ func strictPattern(d dialect.Dialect) *regexp2.Regexp {
 // Any other unescaped qualifier is a stray, and so is an escape character that
 // precedes the closing one.
 func loosePattern(d dialect.Dialect) *regexp2.Regexp {
-	quote, blanks := anyOf(d.Quote), many(anyOf(append(blanksOf(d), "\r")...))
+	quote, blanks := anyOf(d.Quote), runOf(blanksOf(d)+"\r")
 	end := blanks + `\z`
 	escape := capture(escapeGroup, escapePattern(d)) + `(?!` + end + `)`
 	stray := capture(strayGroup, `(?=`+quote+`|`+anyOf(d.EscapeChar())+quote+end+`).`)
@@ -76,8 +76,8 @@ func escapePattern(d dialect.Dialect) string {
 	return `(?>` + pattern + `)`
 }
 
-func blanksOf(d dialect.Dialect) []string {
-	return slices.DeleteFunc([]string{" ", "\t"}, func(blank string) bool { return !d.Blank(blank[0]) })
+func blanksOf(d dialect.Dialect) string {
+	return string(slices.DeleteFunc([]byte(" \t"), func(c byte) bool { return !d.Blank(c) }))
 }
 
 const never = `(?!)`
@@ -94,6 +94,14 @@ func anyOf(tokens ...string) string {
 		return never
 	}
 	return `(?:` + strings.Join(choices, "|") + `)`
+}
+
+// runOf matches any number of the bytes.
+func runOf(set string) string {
+	if set == "" {
+		return ""
+	}
+	return `(?>[` + hexBytes(set) + `]*)`
 }
 
 // runWithout matches bytes that can begin none of the tokens.

@@ -2,7 +2,6 @@ package normalize
 
 import (
 	"errors"
-	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
@@ -147,44 +146,4 @@ func (r *repairer) learnFrom(text []byte) (used int) {
 	r.search.build(&r.scratch, text, best)
 	r.columns.add(&r.scratch)
 	return best.next
-}
-
-// A fix is a set of things that a repair does.
-type fix uint16
-
-const (
-	keptStrayQuote fix = 1 << iota
-	keptEscapeChar
-	readOtherEscape
-	droppedBlanks
-	keptDelimiter
-	keptLineBreak
-	droppedEmptyField
-	droppedTrailingDelimiter
-	keptCR
-	droppedCR
-	padded
-)
-
-var fixNames = [...]string{
-	"kept a stray qualifier as data",
-	"kept an escape character before a closing qualifier as data",
-	"read an escape of another style",
-	"dropped blanks beside a qualifier",
-	"kept an unqualified delimiter as data",
-	"kept an unqualified line break as data",
-	"dropped a doubled delimiter",
-	"dropped a trailing delimiter",
-	"kept a stray carriage return as data",
-	"dropped a carriage return beside a line end",
-	"padded a short record",
-}
-
-func (f fix) describe() (names []string) {
-	for i, name := range fixNames {
-		if f&(1<<i) != 0 {
-			names = append(names, name)
-		}
-	}
-	return slices.Clip(names)
 }

@@ -27,21 +27,6 @@ type cutLine struct {
 	likeness    likeness
 }
 
-// A likeness says how much a line looks like the start of a record.
-type likeness uint8
-
-const (
-	unjudged likeness = iota
-	// fragmentLine has a value that its column cannot have.
-	fragmentLine
-	// shortLine and fullLine have only their number of delimiters to go by.
-	shortLine
-	fullLine
-	// recordLine begins with the number or date that records begin with.
-	recordLine
-	soundLine
-)
-
 // maxPieces bounds the memory of a search, beyond one piece for each column.
 const maxPieces = 16 << 10
 
@@ -145,60 +130,6 @@ func (c *cutter) bytes(e extent) []byte { return c.text[e.start:e.end] }
 
 func (c *cutter) endsLine(piece int) bool { return c.lines[c.pieces[piece].line].last == piece }
 
-// likeness judges a line that has been cut.
-func (c *cutter) likeness(index int) likeness {
-	line := &c.lines[index]
-	if line.likeness != unjudged {
-		return line.likeness
-	}
-	line.likeness = shortLine
-	if line.last-line.first+1 >= c.table.Columns {
-		line.likeness = fullLine
-	}
-	first, fits, breaks := c.align(line)
-	if first != unjudged {
-		line.likeness = first
-	}
-	// Prose may have the table's number of commas by chance.
-	if (fits || !breaks) && c.sound(line) {
-		line.likeness = soundLine
-	}
-	return line.likeness
-}
-
-// align sets a line's pieces against the columns, as far as qualifiers cannot
-// have shifted them. It returns the first verdict, and whether any number or
-// date column is fitted or broken.
-func (c *cutter) align(line *cutLine) (first likeness, fits, breaks bool) {
-	for i, p := range c.pieces[line.first:min(line.last+1, line.first+c.table.Columns)] {
-		column, shape := &c.records.columns[i], record.ShapeOf(c.withoutStrays(c.bytes(p.extent)))
-		switch {
-		case shape == record.Blank:
-		case shape == column.shape && first == unjudged:
-			return recordLine, true, false
-		case shape == column.shape:
-			return first, true, breaks
-		case column.seen[shape] == 0 && column.longest > 0:
-			first, breaks = fragmentLine, breaks || column.shape.Typed()
-		}
-		if (p.quotesAfter-p.quotesBefore)%2 == 1 {
-			break
-		}
-	}
-	return first, false, breaks
-}
-
-func (c *cutter) sound(line *cutLine) bool {
-	if c.pieces[line.first].quotesBefore == c.pieces[line.last].quotesAfter {
-		return line.last-line.first+1 == c.table.Columns && line.start < line.end
-	}
-	columns := c.table.Columns
-	if line.fixes&droppedTrailingDelimiter != 0 {
-		columns++
-	}
-	return c.strictEnd(line.start, columns) > 0
-}
-
 // strictEnd returns where the next record begins, if a well-formed one of so
 // many columns begins at the offset, and otherwise 0.
 func (c *cutter) strictEnd(at, columns int) int {
@@ -218,3 +149,31 @@ func (c *cutter) withoutStrays(value []byte) []byte {
 	c.plain = append(c.plain, value...)
 	return bytes.TrimRight(c.plain, "\r")
 }
+
+// opens reports whether a piece begins with a qualifier, blanks aside.
+func (c *cutter) opens(piece int) bool {
+	p := &c.pieces[piece]
+	if p.quotesAfter == p.quotesBefore {
+		return false
+	}
+	at := p.start
+	for isPadding(c.text[at]) && c.text[at] != c.dialect.Quote[0] {
+		at++
+	}
+	return dialect.HasToken(c.text[at:p.end], c.dialect.Quote)
+}
+
+// closes reports whether a piece ends with a qualifier, blanks aside.
+func (c *cutter) closes(piece int) bool {
+	p, quote := &c.pieces[piece], c.dialect.Quote
+	if p.quotesAfter == p.quotesBefore {
+		return false
+	}
+	end := p.end
+	for isPadding(c.text[end-1]) && c.text[end-1] != quote[len(quote)-1] {
+		end--
+	}
+	return dialect.HasToken(c.text[end-len(quote):end], quote)
+}
+
+func isPadding(c byte) bool { return c == ' ' || c == '\t' || c == '\r' }

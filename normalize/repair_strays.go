@@ -11,12 +11,16 @@ import (
 // strayPrice says how unlike real text the qualifiers in a value are. Pairs,
 // inch marks and apostrophes are free.
 func strayPrice(d *dialect.Dialect, value []byte) price {
-	pairs := pairing{price: price{fixes: keptStrayQuote}}
+	pairs := pairUp(d, value)
+	pairs.abandon()
+	return pairs.plus(price{fixes: keptStrayQuote})
+}
+
+func pairUp(d *dialect.Dialect, value []byte) (pairs pairing) {
 	for at := 0; ; at += len(d.Quote) {
 		found := bytes.Index(value[at:], []byte(d.Quote))
 		if found < 0 {
-			pairs.abandon()
-			return pairs.price
+			return pairs
 		}
 		at += found
 		pairs.see(d, value[:at], value[at+len(d.Quote):])
@@ -47,14 +51,13 @@ func (p *pairing) see(d *dialect.Dialect, before, after []byte) {
 		p.cost += costUnusedEscape
 	}
 	afterDelimiter := d.Delimiter != "" && d.Delimiter != " " && bytes.HasSuffix(before, []byte(d.Delimiter))
-	afterCut := afterDelimiter || previous == '\n'
 	afterField := afterDelimiter && bytes.HasSuffix(before[:len(before)-len(d.Delimiter)], []byte(d.Quote))
 	switch {
 	case d.Quote == "'" && left == wordClass && (right == wordClass || previous == 's' && !p.open):
 	case isDigit(previous) && !p.open:
-	case left < right, afterField, !p.open && (left == right || afterCut):
+	case left < right, afterField, !p.open && (left == right || afterDelimiter):
 		p.abandon()
-		p.open, p.opensField = true, afterCut
+		p.open, p.opensField = true, afterDelimiter
 	case p.open:
 		p.open = false
 		if isDigit(previous) {
@@ -74,7 +77,7 @@ func (p *pairing) abandon() {
 	}
 	p.open, p.cost = false, p.cost+costUnpaired
 	if p.opensField {
-		p.doubt = mergesFields
+		p.cost, p.doubt = p.cost+costFalseOpener, mergesFields
 	}
 }
 

@@ -30,14 +30,18 @@ type evidence struct {
 	records int
 	// escapes says that the exporter has been seen to escape.
 	escapes bool
+	// padded says that most records have a field that begins with a blank.
+	padded bool
 }
 
 type columnEvidence struct {
 	seen    [traitCount]int
 	longest int
-	// costs and shape follow from the counts, once they are weighed.
+	// The rest follows from the counts, once they are weighed.
 	costs [traitCount]int
+	// shape is Number or Date if nearly all values are, and pure says that all are.
 	shape record.Shape
+	pure  bool
 }
 
 func newEvidence(columns int) *evidence { return &evidence{columns: make([]columnEvidence, columns)} }
@@ -80,13 +84,14 @@ func (e *evidence) weigh() {
 				c.costs[t] = min(costUnseen, bits.Len(uint(among/seen/32)))
 			}
 		}
-		if c.seen[leadingBlank] == 0 {
+		e.padded = e.padded || 2*c.seen[leadingBlank] > e.records
+		if 8*c.seen[leadingBlank] <= e.records {
 			c.costs[leadingBlank] = costLeadingBlank
 		}
 		c.shape = record.Blank
 		for _, shape := range []record.Shape{record.Number, record.Date} {
-			if filled > 0 && c.seen[shape] == filled {
-				c.shape = shape
+			if 5*c.seen[shape] > 4*filled {
+				c.shape, c.pure = shape, c.seen[shape] == filled
 			}
 		}
 	}
@@ -120,7 +125,9 @@ func (c *columnEvidence) breaks(traits traitSet) bool {
 
 func (c *columnEvidence) misfit(traits traitSet) (p price) {
 	if c.breaks(traits) {
-		p = price{cost: costBrokenShape, doubt: breaksShape}
+		if p.cost = costUnseen; c.pure {
+			p.doubt = breaksShape
+		}
 	}
 	for ; traits != 0; traits &= traits - 1 {
 		p.cost += c.costs[bits.TrailingZeros8(uint8(traits))]

@@ -1,5 +1,10 @@
 package normalize
 
+import (
+	"bytes"
+	"cmp"
+)
+
 // A growth is a field that is being read: the pieces first to last, so far.
 type growth struct {
 	// after is the path that it extends.
@@ -10,6 +15,8 @@ type growth struct {
 	qualified bool
 	// tight says that an unqualified field holds a delimiter with no space after it.
 	tight bool
+	// joined says that it holds a line that looks like a record.
+	joined bool
 }
 
 // grow takes one more piece into a field, if that is conceivable.
@@ -18,7 +25,8 @@ func (s *search) grow(g growth) {
 	switch line := s.pieces[g.last].line; {
 	case s.endsLine(g.last):
 		var possible bool
-		if toll, possible = s.joinToll(line + 1); possible && !g.qualified {
+		toll, possible = s.joinToll(line + 1)
+		if g.joined = g.joined || toll.cost > 0; possible && !g.qualified {
 			toll, possible = s.bareBreakToll(&g, line, toll)
 		}
 		if !possible {
@@ -27,8 +35,8 @@ func (s *search) grow(g growth) {
 	case !g.qualified:
 		toll = s.bareDelimiterToll(&g)
 	}
-	if g.qualified && s.closes(g.last) {
-		toll.cost += s.closerToll(&g)
+	if g.qualified {
+		toll = toll.plus(s.qualifiedToll(&g))
 	}
 	if g.tight && (g.toll.fixes|toll.fixes)&keptLineBreak != 0 {
 		toll.doubt = joinsRecords
@@ -40,29 +48,43 @@ func (s *search) grow(g growth) {
 
 // joinToll is the price of making a line part of the record before it.
 func (s *search) joinToll(line int) (toll price, possible bool) {
-	if !s.hasLine(line) {
+	if line >= maxLines || !s.hasLine(line) {
 		return toll, false
 	}
-	switch s.likeness(line) {
-	case soundLine:
-		return toll, false
-	case recordLine:
+	likeness := s.likeness(line)
+	if likeness.recordLike() {
 		toll.cost = costJoinRecord
-	case fullLine:
-		toll.cost = costJoinFullLine
 	}
-	return toll, true
+	return toll, !likeness.sound || likeness.prose
 }
 
-// closerToll is the price of reading on past a qualifier that could close the field.
-func (s *search) closerToll(g *growth) int {
-	switch quotes := s.pieces[g.last].quotesAfter - s.pieces[g.first].quotesBefore; {
-	case quotes%2 == 0:
-		return costFalseCloser
-	case quotes > 1 && s.opens(g.last+1):
-		return costRepeat
+// qualifiedToll is the price of reading on past a qualifier that could close
+// the field, or into one that could open the next.
+func (s *search) qualifiedToll(g *growth) price {
+	quotes := s.pieces[g.last].quotesAfter - s.pieces[g.first].quotesBefore
+	closes, opens := quotes > 1 && s.closes(g.last), s.opens(g.last+1)
+	tight := opens && !isPadding(s.text[s.pieces[g.last+1].start])
+	switch ends := closes && !s.closesWithin(g, quotes); {
+	case ends && tight:
+		return price{cost: costMergedFields, doubt: mergesFields}
+	case ends:
+		return price{cost: costFalseCloser}
+	case closes && opens, tight && quotes > 1:
+		return price{cost: costFalseCloser - 1}
 	}
-	return 0
+	return price{}
+}
+
+// closesWithin reports whether the qualifier that ends a field so far may
+// instead be escaped, or the end of a quotation within the value.
+func (s *search) closesWithin(g *growth, quotes int) bool {
+	d, quote := s.dialect, []byte(s.dialect.Quote)
+	_, text, _ := bytes.Cut(s.text[s.pieces[g.first].start:s.pieces[g.last].end], quote)
+	body := text[:max(0, bytes.LastIndex(text, quote))]
+	if bytes.HasSuffix(body, []byte(cmp.Or(d.Escape.Char, `\`))) {
+		return true
+	}
+	return quotes%2 == 1 && (s.records.escapes && bytes.HasSuffix(body, quote) || pairUp(d, body).open)
 }
 
 func (s *search) bareBreakToll(g *growth, index int, join price) (toll price, possible bool) {
@@ -75,12 +97,14 @@ func (s *search) bareBreakToll(g *growth, index int, join price) (toll price, po
 	case foreign:
 		toll.cost -= costLineBreak / 2
 	}
-	// In an edge column, any line could be the rest of the value.
-	edge := column == 0 || column == s.table.Columns-1
-	if !foreign && (edge || s.likeness(index+1) == recordLine) {
+	next := &s.lines[index+1]
+	alike := s.records.records == 0 && next.last-next.first == line.last-line.first
+	if !foreign && (alike || next.likeness.fits) {
 		toll.doubt = joinsRecords
 	}
-	return toll, foreign || !edge || s.opens(g.first)
+	// In an edge column, any line could be the rest of the value.
+	edge := column == 0 || column == s.table.Columns-1
+	return toll, (foreign || !edge) && !next.likeness.sound
 }
 
 func (s *search) bareDelimiterToll(g *growth) price {

@@ -55,12 +55,13 @@ func (s *search) readQualified(g growth) {
 	var earlier [5][]byte
 	for i := range s.styles {
 		style := &s.styles[i]
-		if i > 0 && !style.usable(s.bytes(body)) {
+		if i > 0 && (g.toll.doubt != 0 || !style.usable(s.bytes(body))) {
 			continue
 		}
 		if style.pattern == nil {
 			style.pattern = loosePattern(style.dialect)
 		}
+		s.work += workPerQuote * (last.quotesAfter - first.quotesBefore)
 		m := matchField(style.pattern, s.runes, 0)
 		if !m[0].found {
 			return
@@ -123,6 +124,14 @@ func (s *search) readBare(g growth) {
 	var p price
 	if last.quotesAfter > first.quotesBefore {
 		p = strayPrice(s.dialect, value).plus(price{cost: costLoosened})
+		switch opens, closes, odd := s.opens(g.first), s.closes(g.last), (last.quotesAfter-first.quotesBefore)%2 == 1; {
+		case opens && closes && odd:
+			p.cost += costFalseCloser
+		case opens && odd:
+			p.fixes |= leftOpen
+		case !opens && closes && p.cost > costUnpaired && first.start == 0:
+			p.doubt = endsEarlierValue
+		}
 	}
 	if s.lines[last.line].hasCR && first.line == last.line && bytes.IndexByte(value, '\r') >= 0 {
 		p = p.plus(price{cost: costLoosened, fixes: keptCR})
@@ -150,38 +159,10 @@ func (s *search) misfit(g *growth, index int, value []byte, damage price) price 
 	p := column.misfit(traits)
 	switch {
 	case p.doubt != 0:
-	case traits.has(leadingBlank) && column.seen[leadingBlank] == 0 && damage.cost >= costUnpaired:
+	case traits.has(leadingBlank) && column.costs[leadingBlank] == costLeadingBlank && damage.cost >= costUnpaired:
 		p.doubt = splitsValue
 	case g.tight && traits.has(overlong) && column.costs[overlong] == costUnseen:
 		p.doubt = mergesFields
 	}
 	return p
 }
-
-// opens reports whether a piece begins with a qualifier, blanks aside.
-func (s *search) opens(piece int) bool {
-	p := &s.pieces[piece]
-	if p.quotesAfter == p.quotesBefore {
-		return false
-	}
-	at := p.start
-	for isPadding(s.text[at]) && s.text[at] != s.dialect.Quote[0] {
-		at++
-	}
-	return dialect.HasToken(s.text[at:p.end], s.dialect.Quote)
-}
-
-// closes reports whether a piece ends with a qualifier, blanks aside.
-func (s *search) closes(piece int) bool {
-	p, quote := &s.pieces[piece], s.dialect.Quote
-	if p.quotesAfter == p.quotesBefore {
-		return false
-	}
-	end := p.end
-	for isPadding(s.text[end-1]) && s.text[end-1] != quote[len(quote)-1] {
-		end--
-	}
-	return dialect.HasToken(s.text[end-len(quote):end], quote)
-}
-
-func isPadding(c byte) bool { return c == ' ' || c == '\t' || c == '\r' }

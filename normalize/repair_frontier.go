@@ -1,0 +1,129 @@
+package normalize
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A frontier is what a search has yet to try, and what lets it try less.
+type frontier struct {
+	// queue holds the fields to read, by the least that their readings can cost.
+	queue [][]growth
+	level int
+	// doubtful fields wait until the search turns to doubting.
+	doubtful []growth
+	doubting bool
+	// arrivals counts the paths that went on from a piece in a column.
+	arrivals map[[2]int32]uint8
+	// mended has the first path to get past each damaged field.
+	mended []milestone
+	work   int
+}
+
+type milestone struct{ piece, cost int }
+
+// The work of a search is bounded in proportion to its text, so that time stays
+// linear. The unit is a few nanoseconds.
+const (
+	workPerField = 32
+	workPerQuote = 64
+	workPerByte  = 256
+	// workPerLongByte lets a long record be read a few times over.
+	workPerLongByte = 8
+	leastWork       = 512 * workPerField
+	// workPerColumn is spent on finding readings to show, once refusal is certain.
+	workPerColumn = 4 * workPerField
+	// maxPaths bounds its memory.
+	maxPaths = 64 << 10
+)
+
+func (s *search) resetQueue(doubting bool) {
+	for i := range s.queue {
+		s.queue[i] = s.queue[i][:0]
+	}
+	clear(s.arrivals)
+	s.queue, s.level, s.doubting = s.queue[:0], 0, doubting
+}
+
+// drain reads the queued fields, cheapest first, as long as they can matter.
+func (s *search) drain(mostWork int) (finished bool) {
+	for s.level < min(s.limit, len(s.queue)) {
+		waiting := s.queue[s.level]
+		if len(waiting) == 0 {
+			s.level++
+			continue
+		}
+		if s.work += workPerField; s.work > mostWork || s.exhausted() {
+			return false
+		}
+		s.queue[s.level] = waiting[:len(waiting)-1]
+		if g := waiting[len(waiting)-1]; !s.outrun(&g) {
+			s.read(g)
+		}
+	}
+	return true
+}
+
+func (s *search) exhausted() bool {
+	size := int64(s.uncut - s.lines[0].start)
+	return int64(s.work) > leastWork+workPerByte*min(size, scan.RepairWindow)+workPerLongByte*size ||
+		len(s.paths)+len(s.doubtful) > maxPaths+4*s.table.Columns
+}
+
+// outrun reports whether a far cheaper path has mended a later field. Without
+// this, each damaged field of a wide record would reopen all those before it.
+func (s *search) outrun(g *growth) bool {
+	next := sort.Search(len(s.mended), func(i int) bool { return s.mended[i].piece > g.last })
+	return next < len(s.mended) && s.mended[next].cost+beam <= s.level
+}
+
+// admit lets the two cheapest paths to a place go on. A third would only lead
+// to readings that have two better rivals.
+func (s *search) admit(g *growth) bool {
+	place := [2]int32{int32(g.first), int32(2 * s.paths[g.after].columns)}
+	if g.qualified {
+		place[1]++
+	}
+	arrivals := s.arrivals[place]
+	s.arrivals[place] = min(2, arrivals+1)
+	return arrivals < 2
+}
+
+// schedule queues a field.
+func (s *search) schedule(g growth) {
+	before := &s.paths[g.after]
+	ahead, possible := s.costAhead(&g)
+	least := max(s.level, before.cost+g.toll.cost+ahead)
+	if !possible || least >= s.limit {
+		return
+	}
+	// Joining what looks like a record is as much as one repair may assume.
+	if ahead >= costJoinRecord && (g.toll.cost > 0 || before.fixes != 0) || g.joined && g.toll.cost > costJoinRecord {
+		g.toll = g.toll.plus(price{doubt: joinsRecords})
+	}
+	if !s.doubting && (before.doubt != 0 || g.toll.doubt != 0) {
+		s.doubtful = append(s.doubtful, g)
+		return
+	}
+	if least >= len(s.queue) {
+		s.queue = slices.Grow(s.queue, least+1-len(s.queue))[:least+1]
+	}
+	s.queue[least] = append(s.queue[least], g)
+}
+
+// costAhead is the least that going on from a field costs. If its line has too
+// few pieces left, or has yet to reach the damage, the next must be paid for.
+func (s *search) costAhead(g *growth) (cost int, possible bool) {
+	index := s.pieces[g.last].line
+	early := s.lines[index].next <= s.damage.At
+	if !early && s.lines[index].last-g.last >= s.table.Columns-s.paths[g.after].columns-1 {
+		return 0, true
+	}
+	toll, possible := s.joinToll(index + 1)
+	if s.pad && !early && (!possible || toll.cost > costPadding) {
+		return costPadding, true
+	}
+	return toll.cost, possible
+}

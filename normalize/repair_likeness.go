@@ -1,0 +1,105 @@
+package normalize
+
+import "github.com/flatiron/flatiron/parse/record"
+
+// A likeness says how much a line looks like the start of a record.
+type likeness struct {
+	judged bool
+	// sound says that it is a record by itself. Only a qualified value may take
+	// it in, and only if it is prose that has the table's number of commas by chance.
+	sound, prose bool
+	// full says that it has a record's worth of delimiters, those in prose aside.
+	full bool
+	// fits and breaks say how it meets the first column of numbers or dates.
+	fits, breaks bool
+}
+
+// recordLike reports whether the line is likelier a record than the rest of one.
+func (l likeness) recordLike() bool { return l.sound && !l.prose || l.fits || l.full && !l.breaks }
+
+// likeness judges a line that has been cut.
+func (c *cutter) likeness(index int) likeness {
+	line := &c.lines[index]
+	if !line.likeness.judged {
+		fields := c.fieldsOf(line)
+		l := likeness{judged: true, sound: c.sound(line), full: fields >= c.table.Columns}
+		var fitsLater bool
+		l.fits, l.breaks, fitsLater = c.align(line)
+		l.fits = l.fits && line.first < line.last && !c.followsProse(line.first+1)
+		l.prose = !fitsLater && !l.full && (l.breaks || fields == 1)
+		line.likeness = l
+	}
+	return line.likeness
+}
+
+func (c *cutter) fieldsOf(line *cutLine) int {
+	fields := 1
+	for piece := line.first + 1; piece <= line.last; piece++ {
+		if !c.followsProse(piece) {
+			fields++
+		}
+	}
+	return fields
+}
+
+// followsProse reports whether the delimiter before a piece looks like punctuation.
+func (c *cutter) followsProse(piece int) bool {
+	text := c.bytes(c.pieces[piece].extent)
+	return len(text) > 0 && text[0] == ' ' && !c.dialect.Trim && !c.records.padded && !c.opens(piece)
+}
+
+// align sets a line's pieces against the columns, as far as qualifiers cannot have shifted them.
+func (c *cutter) align(line *cutLine) (fits, breaks, fitsLater bool) {
+	unusual := false
+	for i, p := range c.pieces[line.first:min(line.last+1, line.first+c.table.Columns)] {
+		column, shape := &c.records.columns[i], record.ShapeOf(c.withoutStrays(c.bytes(p.extent)))
+		unpaired := (p.quotesAfter-p.quotesBefore)%2 == 1
+		switch {
+		case shape == record.Blank, shape == column.shape && unpaired:
+		case shape == column.shape:
+			return !breaks && !unusual, breaks, true
+		case column.shape.Typed():
+			breaks = true
+		case column.seen[shape] == 0 && column.longest > 0:
+			unusual = true
+		}
+		if unpaired {
+			break
+		}
+	}
+	return false, breaks, false
+}
+
+func (c *cutter) sound(line *cutLine) bool {
+	if c.pieces[line.first].quotesBefore == c.pieces[line.last].quotesAfter {
+		return line.last-line.first+1 == c.table.Columns && line.start < line.end
+	}
+	columns := c.table.Columns
+	if line.fixes&droppedTrailingDelimiter != 0 {
+		columns++
+	}
+	return c.strictEnd(line.start, columns) > 0
+}
+
+// leavesOpen reports whether a line ends inside a qualified field that it opens.
+func (c *cutter) leavesOpen(line *cutLine) bool {
+	for piece := line.last; piece >= line.first && !c.closes(piece); piece-- {
+		if c.opens(piece) {
+			return true
+		}
+	}
+	return false
+}
+
+// orphaned reports whether the first line from index on that is not blank
+// cannot begin a record. With pad, a short line can.
+func (c *cutter) orphaned(index int, pad bool) bool {
+	const mostBlankLines = 8
+	for end := index + mostBlankLines; index < end && c.hasLine(index); index++ {
+		if line := &c.lines[index]; line.start < line.end {
+			l := c.likeness(index)
+			return !l.recordLike() && (l.breaks || !pad && !c.leavesOpen(line))
+		}
+	}
+	return false
+}

@@ -1,0 +1,55 @@
+package normalize
+
+import "github.com/flatiron/flatiron/parse/record"
+
+// A cell locates a value, without qualifiers, and names its escape style.
+type cell struct {
+	extent
+	style     uint8
+	qualified bool
+}
+
+// A reading is a whole record. Its line end is [end, next).
+type reading struct {
+	price
+	start, end, next int
+	cells            []cell
+}
+
+// An outcome is what a search found. It is valid until the next search.
+type outcome struct {
+	// readings are the cheapest one and its rivals.
+	readings []reading
+	// unfinished says that the search was given up.
+	unfinished bool
+	// wellFormed is where the record ends, if only its count of fields is wrong.
+	// If instead its qualifiers enclose other records, it is suspect.
+	wellFormed int
+	suspect    bool
+}
+
+func (o outcome) winner() *reading {
+	if len(o.readings) != 1 || o.readings[0].doubt != 0 || o.unfinished {
+		return nil
+	}
+	return &o.readings[0]
+}
+
+// build resets b to a reading.
+func (s *search) build(b *record.Batch, text []byte, r *reading) {
+	d := s.dialect
+	b.Reset(text[r.start:r.next], s.table.Columns)
+	b.Rows, b.Repairs = append(b.Rows, record.Row{End: uint32(r.end - r.start), Next: uint32(r.next - r.start)}), r.fixes.describe()
+	for _, c := range r.cells {
+		start, end := c.start-r.start, c.end-r.start
+		for d.Trim && !c.qualified && start < end && d.Blank(b.Raw[start]) {
+			start++
+		}
+		origin := start
+		if c.qualified {
+			origin -= len(d.Quote)
+		}
+		s.styles[c.style].walker.AddField(b, origin, start, end, c.qualified)
+	}
+	fillRecord(b)
+}

@@ -1,0 +1,287 @@
+package normalize_test
+
+import (
+	"errors"
+	"io"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flatiron/flatiron/normalize"
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// repaired is what became of a file.
+type repaired struct {
+	// rows has each record as a|b|c, and each refused text after "refused ".
+	rows     []string
+	byLine   map[int64][]string
+	repairs  []string
+	refusals []*record.Error
+	// text is all batches' text, one after another.
+	text strings.Builder
+}
+
+func tryRepaired(t testing.TB, file string, options parse.Options) (*repaired, error) {
+	got := &repaired{byLine: map[int64][]string{}}
+	options.Reject = func([]byte, *record.Error) error { return nil }
+	reader, err := parse.Open(t.Context(), strings.NewReader(file), options)
+	for err == nil {
+		var b *record.Batch
+		if b, err = reader.Read(t.Context()); err == nil {
+			got.add(b)
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		return got, nil
+	}
+	return got, err
+}
+
+func (r *repaired) add(b *record.Batch) {
+	r.text.Write(b.Raw)
+	r.repairs = append(r.repairs, b.Repairs...)
+	if b.Kind == record.Rejected {
+		r.rows, r.refusals = append(r.rows, "refused "+string(b.Raw)), append(r.refusals, b.Fault)
+	}
+	for i, row := range b.Rows {
+		if b.Kind == record.Records {
+			r.byLine[b.LineAt(int(row.Start))] = b.Strings(i)
+		}
+		r.rows = append(r.rows, strings.Join(b.Strings(i), "|"))
+	}
+}
+
+func readRepaired(t testing.TB, file string, options parse.Options) *repaired {
+	t.Helper()
+	got, err := tryRepaired(t, file, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return got
+}
+
+// A layout is a header and a sound record, which stands before and after the damage.
+type layout struct{ header, sound string }
+
+var (
+	stock    = layout{"id,item,qty\n", "1,hinge,4\n"}
+	notes    = layout{"id,qty,note\n", "1,4,ok\n"}
+	notesDOS = layout{"id,qty,note\r\n", "1,4,ok\r\n"}
+	texts    = layout{"name,city,note\n", "Ada,Leeds,ok\n"}
+	allQuote = layout{`"id","title","note"` + "\n", `"1","small","blue"` + "\n"}
+	escaping = layout{"id,item,qty\n", `1,"a ""b""",4` + "\n"}
+)
+
+// readBetween reads damage between sound records, which must all come through.
+func readBetween(t *testing.T, l layout, damage string, d dialect.Dialect, repairs normalize.Repairs) *repaired {
+	t.Helper()
+	got := readRepaired(t, l.header+l.sound+l.sound+damage+l.sound, parse.Options{Settings: d.Pin(), Header: new(true), Repair: repairs.For})
+	if last := len(got.rows) - 1; last < 4 || got.rows[2] != got.rows[1] || got.rows[last] != got.rows[1] {
+		t.Fatalf("a sound record was lost: %q", got.rows)
+	}
+	got.rows = got.rows[3 : len(got.rows)-1]
+	return got
+}
+
+func TestRepairs(t *testing.T) {
+	for _, c := range []struct {
+		layout
+		damage, want, repair string
+	}{
+		{stock, `2,"marked "fragile" twice",9`, `2|marked "fragile" twice|9`, "stray qualifier"},
+		{stock, `2,"pipe 3"",9`, `2|pipe 3"|9`, "stray qualifier"},
+		{stock, `2,""A"",9`, `2|"A"|9`, "stray qualifier"},
+		{stock, `2,""",9`, `2|"|9`, "stray qualifier"},
+		{stock, `2,"rods 5", 6" long",9`, `2|rods 5", 6" long|9`, "stray qualifier"},
+		{stock, `2,"said "yes","no" twice",9`, `2|said "yes","no" twice|9`, "stray qualifier"},
+		{stock, `2,"{"a":"b","c":1,"d":""}",9`, `2|{"a":"b","c":1,"d":""}|9`, "stray qualifier"},
+		{stock, `2,"the "size 5"" one",9`, `2|the "size 5"" one|9`, "stray qualifier"},
+		{stock, `2,panel 19" wide,9`, `2|panel 19" wide|9`, "stray qualifier"},
+		{stock, `2,"extra fine" paper,9`, `2|"extra fine" paper|9`, "stray qualifier"},
+		{stock, `2,"latch,9`, `2|"latch|9`, "stray qualifier"},
+		{stock, `"2,"a, b",9`, `"2|a, b|9`, "stray qualifier"},
+		{stock, "2,\"a \"b\"\nc\",9", "2|a \"b\"\nc|9", "stray qualifier"},
+		{notes, "2,9,\"pipe 3\"\nlong\"", "2|9|pipe 3\"\nlong", "stray qualifier"},
+		{notes, "2,9,\"say \"hi\"\n\nnow\"", "2|9|say \"hi\"\n\nnow", "stray qualifier"},
+		{allQuote, `"2","red,"green"`, `2|"red|green`, "stray qualifier"},
+		{stock, `2, "bolt, zinc" ,9`, `2|bolt, zinc|9`, "blanks"},
+		{stock, `2,"the \"slim\" tray",9`, `2|the "slim" tray|9`, "another style"},
+		{stock, `2,"a ""b"" and \"c\" d",9`, `2|a "b" and "c" d|9`, "another style"},
+		{stock, `2,latch, small, brass,9`, `2|latch, small, brass|9`, "unqualified delimiter"},
+		{stock, `2,latch,small,9`, `2|latch,small|9`, "unqualified delimiter"},
+		{texts, `Smith, Jo,York,ok`, `Smith, Jo|York|ok`, "unqualified delimiter"},
+		{stock, `2,,latch,9`, `2|latch|9`, "doubled delimiter"},
+		{stock, `,2,latch,9`, `2|latch|9`, "doubled delimiter"},
+		{stock, `2,latch,9,,,,`, `2|latch|9`, "doubled delimiter"},
+		{stock, `2,,,9`, `2||9`, "doubled delimiter"},
+		{stock, "2,top\nleft,9", "2|top\nleft|9", "line break"},
+		{stock, "2,top\n\nleft\nside,9", "2|top\n\nleft\nside|9", "line break"},
+		{notesDOS, "2,9,first\nsecond\nthird\r", "2|9|first\nsecond\nthird", "line break"},
+		{stock, "2,top\rleft,9", "2|top\rleft|9", "stray carriage return"},
+		{stock, "2,latch,9\r\r", "2|latch|9", "beside a line end"},
+	} {
+		t.Run(c.damage, func(t *testing.T) {
+			got := readBetween(t, c.layout, c.damage+"\n", dialect.CSV(), normalize.Repairs{})
+			if !slices.Equal(got.rows, []string{c.want}) || len(got.repairs) != 1 || !strings.Contains(got.repairs[0], c.repair) {
+				t.Errorf("got %q by %q, want %q by %q\n%v", got.rows, got.repairs, c.want, c.repair, got.refusals)
+			}
+		})
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, c := range []struct {
+		layout
+		damage, reason string
+		readings       int
+	}{
+		{stock, "2,latch,1,250", "more than one", 2},
+		{stock, `2,"latch",1,250`, "beside digits", 1},
+		{stock, "2,latch,9,3,bolt,2", "beside digits", 1},
+		{stock, "2,latch,9\r3,bolt,2", "and ", 1},
+		{stock, `2,5" nail,many`, "only numbers or dates", 1},
+		{stock, "2,latch", "no repair", 0},
+		{stock, `2,"bolt, zinc"`, "no repair", 0},
+		{stock, "2,\"a\nb\",9,x", "and ", 1},
+		{texts, "Bo,York,large,grey", "more than one", 3},
+		{texts, `Bo"York, UK"`, "no repair", 0},
+		{texts, `Bo,York"ok, fine"`, "split what may be one", 1},
+		{allQuote, `"2","red","green","spare"`, "more than one", 2},
+		{allQuote, `"2","red","",""`, "more than one", 2},
+		{escaping, `2,""Round 48""",9`, "more than one", 2},
+		{notes, "(2 rows affected)", "no repair", 0},
+		{notes, "2,latch\n3,bolt", "and ", 1},
+		{notes, "2,9,\"first\nsecond", "and ", 1},
+	} {
+		t.Run(c.damage, func(t *testing.T) {
+			got := readBetween(t, c.layout, c.damage+"\n", dialect.CSV(), normalize.Repairs{})
+			if refused := strings.ReplaceAll(strings.Join(got.rows, ""), "refused ", ""); len(got.refusals) != len(got.rows) || refused != c.damage+"\n" {
+				t.Fatalf("got %q, want it all refused", got.rows)
+			}
+			if err := got.refusals[0]; !strings.Contains(err.Error(), c.reason) || len(err.Readings) != c.readings || err.Hint == "" {
+				t.Errorf("got %q with readings %q and hint %q, want %q with %d", err, err.Readings, err.Hint, c.reason, c.readings)
+			}
+		})
+	}
+}
+
+func TestRepairsOfWholeFiles(t *testing.T) {
+	pad, strict := normalize.Repairs{Pad: true}, normalize.Repairs{Strict: true}
+	backslash, long := dialect.Settings{Escape: &dialect.Escape{Char: `\`}}, dialect.Settings{Delimiter: new("|"), Quote: new("|~|")}
+	for _, c := range []struct {
+		name     string
+		settings dialect.Settings
+		repairs  normalize.Repairs
+		file     string
+		want     []string
+	}{
+		{name: "header", file: "\"id,,item\n1,a\n2,b\n3,c\n", want: []string{`"id|item`, "1|a", "2|b", "3|c"}},
+		{name: "cut off", file: "id,note\n1,\"ok\"\n2,\"Please ca", want: []string{"id|note", "1|ok", "refused 2,\"Please ca"}},
+		{name: "trailing delimiter", file: "id,n\n1,a,\n2,\"5\" b\",\n3,c,", want: []string{"id|n", "1|a", `2|5" b`, "3|c"}},
+		{name: "ditto marks", file: "id,a,n\n1,x,4\n2,\",9\n3,\",2\n", want: []string{"id|a|n", "1|x|4", "refused 2,\",9\n", `3|"|2`}},
+		{name: "two strays", file: "id,a,n\n1,x,4\n2,\"y,9\n3,z,2\n4,w,5\"\n", want: []string{"id|a|n", "1|x|4", `2|"y|9`, "3|z|2", `4|w|5"`}},
+		{name: "prose that fits", file: "id,note\n1,x\n2,\"a \"b\"\nwell, yes\nc\"\n", want: []string{"id|note", "1|x", "2|a \"b\"\nwell, yes\nc"}},
+		{name: "another table", file: "a,b,c\n1,2\n3,4\n", settings: dialect.CSV().Pin(), want: []string{"a|b|c", "refused 1,2\n", "refused 3,4\n"}},
+		{name: "no sound record", file: "id,a\n1,\"x \"y\"\"\n2,\"5\" z\"\n3,a, b\n", want: []string{"id|a", `1|x "y"`, `2|5" z`, "3|a, b"}},
+		{name: "backslash at the end", settings: backslash, file: "id,a,b\n1,\"6\\\" rod\",\"C:\\\"\n2,x,y\n", want: []string{"id|a|b", `1|6" rod|C:\`, "2|x|y"}},
+		{name: "long qualifier", settings: long, file: "id|a\n1||~|x|y|~|\n2| |~|z|~|\n", want: []string{"id|a", "1|x|y", "2|z"}},
+		{name: "apostrophes", settings: dialect.Settings{Quote: new("'")}, file: "id,a\n1,'Jo's, new'\n2,kids' hat\n", want: []string{"id|a", "1|Jo's, new", "2|kids' hat"}},
+		{name: "trim", settings: dialect.Settings{Trim: true}, file: "id , a\n1 , x\n2 ,  5\" y \n", want: []string{"id|a", "1|x", `2|5" y`}},
+		{name: "pad", repairs: pad, file: "id,a,b\n1,x,y\n2,\"p\nq\"\n3,\"5\" z\"\n4", want: []string{"id|a|b", "1|x|y", "2|p\nq|", `3|5" z|`, "4||"}},
+		{name: "pad or join", repairs: pad, file: "id,a,n\n1,x,4\n2,top\nleft,9\n3,y\n4,z\n", want: []string{"id|a|n", "1|x|4", "2|top\nleft|9", "3|y|", "4|z|"}},
+		{name: "strict", repairs: strict, file: "id,a\n1,x\n2,5\" y\n3\n4,z\n", want: []string{"id|a", "1|x", "refused 2,5\" y\n", "refused 3\n", "4|z"}},
+		{name: "strict pad", repairs: normalize.Repairs{Pad: true, Strict: true}, file: "id,a\n1,x\n2,5\" y\n3\n", want: []string{"id|a", "1|x", "refused 2,5\" y\n", "3|"}},
+		{name: "widths", settings: dialect.Settings{Widths: []int{2, 2, 2}}, file: "ida b \n1 é\n", want: []string{"id|a|b", "refused 1 é\n"}},
+		{name: "pad widths", settings: dialect.Settings{Widths: []int{2, 2, 2}}, repairs: pad, file: "ida b \n1 é\n2 toolong\n", want: []string{"id|a|b", "1|é|", "refused 2 toolong\n"}},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			if got := readRepaired(t, c.file, parse.Options{Settings: c.settings, Header: new(true), Repair: c.repairs.For}); !slices.Equal(got.rows, c.want) {
+				t.Errorf("got %q, want %q", got.rows, c.want)
+			}
+		})
+	}
+}
+
+func TestLongValuesAreRepaired(t *testing.T) {
+	value := strings.Repeat("some text ", 100_000) + `"quoted", and so on`
+	if got := readBetween(t, stock, `2,"`+value+"\",9\n", dialect.CSV(), normalize.Repairs{}); got.rows[0] != "2|"+value+"|9" {
+		t.Errorf("got %.80q", got.rows)
+	}
+}
+
+func TestTheSearchIsBounded(t *testing.T) {
+	for _, damage := range []string{strings.Repeat(`",`, 100_000), strings.Repeat(`"a", "b`, 5_000)} {
+		got := readBetween(t, texts, damage+"\n", dialect.CSV(), normalize.Repairs{})
+		if len(got.refusals) != 1 {
+			t.Errorf("%.20q: got %.80q", damage, got.rows)
+		}
+	}
+}
+
+// Whatever the text, every byte is accounted for, a repair invents no text and
+// loses only punctuation, and its result does not depend on earlier repairs.
+func FuzzRepair(f *testing.F) {
+	for i, damage := range []string{`2,"a "b", c",9`, "2,a\nb,9", `2,,"x\"" ,9,`, "2,\"\r\n\",,\r\r", "2||~|a|~||~||9"} {
+		f.Add(stock.sound+damage+"\n"+stock.sound, uint64(i), i%2 == 0)
+	}
+	f.Fuzz(func(t *testing.T, text string, seed uint64, pad bool) {
+		d := dialect.CSV()
+		if seed%2 == 1 {
+			d = anyDialect(rand.New(rand.NewPCG(seed, 0)))
+			d.Trim, d.Null, d.QuoteToken = seed%8 == 1, "", ""
+		}
+		options := pinned(d, 3)
+		options.Repair = func(table scan.Table) scan.Repairer {
+			return checked{t, table, normalize.Repairs{Pad: pad}, normalize.Repairs{Pad: pad}.For(table)}
+		}
+		text = "x" + text
+		if got, err := tryRepaired(t, text, options); err == nil && got.text.String() != text {
+			t.Errorf("the batches hold %q", got.text.String())
+		}
+	})
+}
+
+type checked struct {
+	t       *testing.T
+	table   scan.Table
+	repairs normalize.Repairs
+	scan.Repairer
+}
+
+func (c checked) Repair(b *record.Batch, damage scan.Damage) (start, end int, fault *record.Fault) {
+	var again record.Batch
+	start, end, fault = c.Repairer.Repair(b, damage)
+	if s, e, f := c.repairs.For(c.table).Repair(&again, damage); s != start || e != end || !reflect.DeepEqual(f, fault) {
+		c.t.Fatalf("%q: a new repairer gives %d, %d, %v, not %d, %d, %v", damage.Text, s, e, f, start, end, fault)
+	}
+	if start != 0 && start != damage.At || end <= damage.At {
+		c.t.Fatalf("%q: took [%d, %d) for damage at %d", damage.Text, start, end, damage.At)
+	}
+	letters := func(text string) string {
+		return string(slices.DeleteFunc([]byte(text), func(c byte) bool { return c < 'a' || c > 'z' }))
+	}
+	if fault == nil && (len(b.Fields()) != b.Columns || len(b.Repairs) == 0 || letters(strings.Join(b.Strings(0), "")) != letters(string(b.Raw))) {
+		c.t.Fatalf("%q became %q by %q", b.Raw, b.Strings(0), b.Repairs)
+	}
+	return start, end, fault
+}
+
+func BenchmarkRepair(b *testing.B) {
+	file := "id,item,date,note,price\n" + strings.Repeat(`4182505,valve,2021-10-20,"order the "big" pump, right invoice for the north harbour street",1455.09`+"\n", 10_000)
+	b.SetBytes(int64(len(file)))
+	for b.Loop() {
+		reader, err := parse.Open(b.Context(), strings.NewReader(file), parse.Options{Repair: normalize.Repairs{}.For})
+		if err == nil {
+			err = normalize.Write(b.Context(), io.Discard, reader, dialect.Target{})
+		}
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+}
