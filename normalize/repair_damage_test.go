@@ -22,8 +22,8 @@ type author struct {
 
 func (a author) pick(choices ...string) string { return choices[a.IntN(len(choices))] }
 
-func (a author) words(least, most int) string {
-	words := make([]string, least+a.IntN(most-least+1))
+func (a author) words(most int) string {
+	words := make([]string, 1+a.IntN(most))
 	for i := range words {
 		words[i] = a.pick("valve", "the", "for", "Bracket", "north", "café", "customer's", "order", "was", "late", "12", "No.", "pump", "(spare)")
 	}
@@ -31,7 +31,7 @@ func (a author) words(least, most int) string {
 }
 
 func (a author) quoted() string {
-	one, two, size := a.words(1, 3), a.words(1, 2), fmt.Sprint(1+a.IntN(48))
+	one, two, size := a.words(3), a.words(2), fmt.Sprint(1+a.IntN(48))
 	return a.pick(`"`+one+`"`, `"`+one+`"`, size+`"`, size+`" x 3.5"`, `5'`+size+`"`, `"`+one+`", `+two, `"`+one+`," `+two,
 		`"`+one+`" or "`+two+`"`, `"`+one+`", "`+two+`"`, `("`+one+`")`, `"`+one+`?"`, size+`", `+two, one+`"`, `"`+one, `<a href="`+size+`.html">`)
 }
@@ -39,10 +39,10 @@ func (a author) quoted() string {
 func (a author) text(clauses int, joints ...string) string {
 	parts := make([]string, 1+a.IntN(clauses))
 	for i := range parts {
-		parts[i] = a.words(1, 6)
+		parts[i] = a.words(6)
 	}
 	if a.Float64() < a.quoteRate {
-		parts[a.IntN(len(parts))] = a.pick("", a.words(1, 2)+" ") + a.quoted()
+		parts[a.IntN(len(parts))] = a.pick("", a.words(2)+" ") + a.quoted()
 	}
 	text := parts[0]
 	for _, part := range parts[1:] {
@@ -125,7 +125,7 @@ var quoteDefects = []defect{
 		}
 		return value, written
 	}},
-	{"leaves a qualifier open", 0.1, false, func(e exporter, value, written string) (string, string) {
+	{"leaves a qualifier open", 0.1, false, func(_ exporter, value, written string) (string, string) {
 		if strings.ContainsAny(value, "\"\r\n") {
 			return value, written
 		}

@@ -121,7 +121,8 @@ func (c *cutter) trimEdges(line *cutLine) {
 	for line.hasCR && last.start < last.end && c.text[last.end-1] == '\r' {
 		last.end, line.fixes = last.end-1, droppedCR
 	}
-	if c.table.TrailingDelimiter && !(c.header && len(c.lines) == 0) && last != first && last.start == last.end {
+	isHeader := c.header && len(c.lines) == 0
+	if c.table.TrailingDelimiter && !isHeader && last != first && last.start == last.end {
 		c.pieces, line.last, line.fixes = c.pieces[:line.last], line.last-1, line.fixes|droppedTrailingDelimiter
 	}
 }

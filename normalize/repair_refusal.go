@@ -30,7 +30,7 @@ func (o outcome) reason() string {
 	case o.unfinished:
 		return "there are too many ways to read it"
 	case len(o.readings) == 0:
-		return "no repair clearly fits"
+		return "no repair fits the table"
 	case len(o.readings) > 1:
 		return "more than one repair fits"
 	}

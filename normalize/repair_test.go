@@ -79,9 +79,9 @@ var (
 )
 
 // readBetween reads damage between sound records, which must all come through.
-func readBetween(t *testing.T, l layout, damage string, d dialect.Dialect, repairs normalize.Repairs) *repaired {
+func readBetween(t *testing.T, l layout, damage string) *repaired {
 	t.Helper()
-	got := readRepaired(t, l.header+l.sound+l.sound+damage+l.sound, parse.Options{Settings: d.Pin(), Header: new(true), Repair: repairs.For})
+	got := readRepaired(t, l.header+l.sound+l.sound+damage+l.sound, parse.Options{Settings: dialect.CSV().Pin(), Header: new(true), Repair: normalize.Repairs{}.For})
 	if last := len(got.rows) - 1; last < 4 || got.rows[2] != got.rows[1] || got.rows[last] != got.rows[1] {
 		t.Fatalf("a sound record was lost: %q", got.rows)
 	}
@@ -127,7 +127,7 @@ func TestRepairs(t *testing.T) {
 		{stock, "2,latch,9\r\r", "2|latch|9", "beside a line end"},
 	} {
 		t.Run(c.damage, func(t *testing.T) {
-			got := readBetween(t, c.layout, c.damage+"\n", dialect.CSV(), normalize.Repairs{})
+			got := readBetween(t, c.layout, c.damage+"\n")
 			if !slices.Equal(got.rows, []string{c.want}) || len(got.repairs) != 1 || !strings.Contains(got.repairs[0], c.repair) {
 				t.Errorf("got %q by %q, want %q by %q\n%v", got.rows, got.repairs, c.want, c.repair, got.refusals)
 			}
@@ -160,7 +160,7 @@ func TestRefusals(t *testing.T) {
 		{notes, "2,9,\"first\nsecond", "and ", 1},
 	} {
 		t.Run(c.damage, func(t *testing.T) {
-			got := readBetween(t, c.layout, c.damage+"\n", dialect.CSV(), normalize.Repairs{})
+			got := readBetween(t, c.layout, c.damage+"\n")
 			if refused := strings.ReplaceAll(strings.Join(got.rows, ""), "refused ", ""); len(got.refusals) != len(got.rows) || refused != c.damage+"\n" {
 				t.Fatalf("got %q, want it all refused", got.rows)
 			}
@@ -210,14 +210,14 @@ func TestRepairsOfWholeFiles(t *testing.T) {
 
 func TestLongValuesAreRepaired(t *testing.T) {
 	value := strings.Repeat("some text ", 100_000) + `"quoted", and so on`
-	if got := readBetween(t, stock, `2,"`+value+"\",9\n", dialect.CSV(), normalize.Repairs{}); got.rows[0] != "2|"+value+"|9" {
+	if got := readBetween(t, stock, `2,"`+value+"\",9\n"); got.rows[0] != "2|"+value+"|9" {
 		t.Errorf("got %.80q", got.rows)
 	}
 }
 
 func TestTheSearchIsBounded(t *testing.T) {
 	for _, damage := range []string{strings.Repeat(`",`, 100_000), strings.Repeat(`"a", "b`, 5_000)} {
-		got := readBetween(t, texts, damage+"\n", dialect.CSV(), normalize.Repairs{})
+		got := readBetween(t, texts, damage+"\n")
 		if len(got.refusals) != 1 {
 			t.Errorf("%.20q: got %.80q", damage, got.rows)
 		}
