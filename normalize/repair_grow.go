@@ -39,7 +39,7 @@ func (s *search) grow(g growth) {
 		toll = toll.plus(s.qualifiedToll(&g))
 	}
 	if g.tight && (g.toll.fixes|toll.fixes)&keptLineBreak != 0 {
-		toll.doubt = joinsRecords
+		toll = toll.plus(price{cost: costJoinRecord, doubt: joinsRecords})
 	}
 	if g.last, g.toll = g.last+1, g.toll.plus(toll); g.toll.cost <= maxFieldCost {
 		s.schedule(g)
@@ -98,7 +98,8 @@ func (s *search) bareBreakToll(g *growth, index int, join price) (toll price, po
 		toll.cost -= costLineBreak / 2
 	}
 	next := &s.lines[index+1]
-	alike := s.records.records == 0 && next.last-next.first == line.last-line.first
+	// Two lines of one length may be two short records, unless the columns deny it.
+	alike := next.last-next.first == line.last-line.first && line.first < line.last && !next.likeness.breaks && !next.likeness.unusual
 	if !foreign && (alike || next.likeness.fits) {
 		toll.doubt = joinsRecords
 	}

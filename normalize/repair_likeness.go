@@ -10,8 +10,18 @@ type likeness struct {
 	sound, prose bool
 	// full says that it has a record's worth of delimiters, those in prose aside.
 	full bool
-	// fits and breaks say how it meets the first column of numbers or dates.
-	fits, breaks bool
+	// fits says that it begins as the records do, with a number or date among its first fields.
+	fits bool
+	alignment
+}
+
+// An alignment says how a line's pieces suit the columns.
+type alignment struct {
+	// typed says that a piece is the number or date that its column holds.
+	typed bool
+	// Before any such piece, breaks says that one is not, and unusual that one
+	// has a shape that its column has never shown.
+	breaks, unusual bool
 }
 
 // recordLike reports whether the line is likelier a record than the rest of one.
@@ -22,11 +32,9 @@ func (c *cutter) likeness(index int) likeness {
 	line := &c.lines[index]
 	if !line.likeness.judged {
 		fields := c.fieldsOf(line)
-		l := likeness{judged: true, sound: c.sound(line), full: fields >= c.table.Columns}
-		var fitsLater bool
-		l.fits, l.breaks, fitsLater = c.align(line)
-		l.fits = l.fits && line.first < line.last && !c.followsProse(line.first+1)
-		l.prose = !fitsLater && !l.full && (l.breaks || fields == 1)
+		l := likeness{judged: true, sound: c.sound(line), full: fields >= c.table.Columns, alignment: c.align(line)}
+		l.fits = l.typed && !l.breaks && !l.unusual && line.first < line.last && !c.followsProse(line.first+1)
+		l.prose = !l.typed && !l.full && (l.breaks || fields == 1)
 		line.likeness = l
 	}
 	return line.likeness
@@ -49,25 +57,25 @@ func (c *cutter) followsProse(piece int) bool {
 }
 
 // align sets a line's pieces against the columns, as far as qualifiers cannot have shifted them.
-func (c *cutter) align(line *cutLine) (fits, breaks, fitsLater bool) {
-	unusual := false
+func (c *cutter) align(line *cutLine) (a alignment) {
 	for i, p := range c.pieces[line.first:min(line.last+1, line.first+c.table.Columns)] {
 		column, shape := &c.records.columns[i], record.ShapeOf(c.withoutStrays(c.bytes(p.extent)))
 		unpaired := (p.quotesAfter-p.quotesBefore)%2 == 1
 		switch {
 		case shape == record.Blank, shape == column.shape && unpaired:
 		case shape == column.shape:
-			return !breaks && !unusual, breaks, true
+			a.typed = true
+			return a
 		case column.shape.Typed():
-			breaks = true
+			a.breaks = true
 		case column.seen[shape] == 0 && column.longest > 0:
-			unusual = true
+			a.unusual = true
 		}
 		if unpaired {
 			break
 		}
 	}
-	return false, breaks, false
+	return a
 }
 
 func (c *cutter) sound(line *cutLine) bool {

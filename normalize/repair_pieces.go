@@ -45,6 +45,8 @@ type cutter struct {
 	lines   []cutLine
 	// uncut is where the next line begins, and quotes counts those before it.
 	uncut, quotes int
+	// ungluing also cuts the first line where a delimiter may be missing beside a qualifier.
+	ungluing bool
 
 	scratch record.Batch
 	plain   []byte
@@ -61,8 +63,10 @@ func newCutter(t scan.Table) *cutter {
 	return c
 }
 
-func (c *cutter) restart(at int) {
-	c.pieces, c.lines, c.uncut, c.quotes = c.pieces[:0], c.lines[:0], at, 0
+// restart cuts the line at an offset, unless it has too many pieces.
+func (c *cutter) restart(at int, ungluing bool) (ok bool) {
+	c.pieces, c.lines, c.uncut, c.quotes, c.ungluing = c.pieces[:0], c.lines[:0], at, 0, ungluing
+	return c.hasLine(0)
 }
 
 // hasLine reports whether there is a line of that index, cutting it if need be.
@@ -86,6 +90,12 @@ func (c *cutter) cutLine() {
 		switch lineEnd = d.LineEnd(rest); {
 		case lineEnd > 0:
 		case dialect.HasToken(rest, d.Quote):
+			if c.ungluing && len(c.lines) == 0 {
+				if cut, before, glued := c.gluedAt(start, at, quotes); glued {
+					c.addPiece(start, cut, before)
+					start, line.fixes = cut, addedDelimiter
+				}
+			}
 			at, quotes = at+len(d.Quote), quotes+1
 		case dialect.HasToken(rest, d.Delimiter):
 			if len(c.pieces) > maxPieces+c.table.Columns {
@@ -108,6 +118,20 @@ func (c *cutter) cutLine() {
 	c.lines, c.uncut = append(c.lines, line), line.next
 }
 
+// gluedAt reports whether the qualifier at an offset, in a piece from start,
+// has text right against its outer side. If so, it returns where a delimiter
+// would go, and how many qualifiers come before that.
+func (c *cutter) gluedAt(start, at, quotes int) (cut, before int, glued bool) {
+	end := at + len(c.dialect.Quote)
+	if at == start || end == len(c.text) || classOf(c.text[at-1]) == spaceClass || classOf(c.text[end]) == spaceClass {
+		return 0, 0, false
+	}
+	if quotes%2 == 0 {
+		return at, quotes, !c.stops[c.text[at-1]]
+	}
+	return end, quotes + 1, !c.stops[c.text[end]]
+}
+
 func (c *cutter) addPiece(start, end, quotes int) {
 	c.pieces, c.quotes = append(c.pieces, piece{extent{start, end}, len(c.lines), c.quotes, quotes}), quotes
 }
@@ -116,10 +140,10 @@ func (c *cutter) addPiece(start, end, quotes int) {
 func (c *cutter) trimEdges(line *cutLine) {
 	first, last := &c.pieces[line.first], &c.pieces[line.last]
 	for line.hasCR && first.start < first.end && c.text[first.start] == '\r' {
-		first.start, line.fixes = first.start+1, droppedCR
+		first.start, line.fixes = first.start+1, line.fixes|droppedCR
 	}
 	for line.hasCR && last.start < last.end && c.text[last.end-1] == '\r' {
-		last.end, line.fixes = last.end-1, droppedCR
+		last.end, line.fixes = last.end-1, line.fixes|droppedCR
 	}
 	isHeader := c.header && len(c.lines) == 0
 	if c.table.TrailingDelimiter && !isHeader && last != first && last.start == last.end {

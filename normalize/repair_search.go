@@ -52,7 +52,7 @@ func newSearch(t scan.Table, pad bool) *search {
 // lines after it by records. It looks for no readings yet.
 func (s *search) survey(damage scan.Damage, columns, records *evidence) (o outcome) {
 	s.damage, s.text, s.header, s.columns, s.records = damage, damage.Text, damage.Header, columns, records
-	if s.restart(damage.At); !s.hasLine(0) {
+	if !s.restart(damage.At, false) {
 		return outcome{unfinished: true}
 	}
 	s.wellFormed, o.suspect = s.wellFormedEnd()
@@ -66,11 +66,18 @@ func (s *search) rank() (readings []reading, unfinished bool) {
 	unfinished = !s.run()
 	if at := s.damage.At; !unfinished && at > 0 && at <= scan.RepairWindow && !s.likeness(0).recordLike() {
 		// The line may be the rest of the record before.
-		s.restart(0)
-		unfinished = s.hasLine(0) && !s.run()
+		unfinished = s.restart(0, false) && !s.run()
+	}
+	if !unfinished && !s.hopeful() && s.restart(s.damage.At, true) && s.lines[0].fixes&addedDelimiter != 0 {
+		unfinished = !s.run()
 	}
 	slices.SortStableFunc(s.found, func(a, b reading) int { return a.cost - b.cost })
 	return slices.DeleteFunc(s.found, func(r reading) bool { return r.cost >= s.limit }), unfinished
+}
+
+// hopeful reports whether a reading has been found that could be applied.
+func (s *search) hopeful() bool {
+	return slices.ContainsFunc(s.found, func(r reading) bool { return r.doubt == 0 })
 }
 
 func (s *search) wellFormedEnd() (end int, suspect bool) {
@@ -91,7 +98,11 @@ func (s *search) wellFormedEnd() (end int, suspect bool) {
 func (s *search) run() (finished bool) {
 	s.paths, s.doubtful, s.mended, s.work = s.paths[:0], s.doubtful[:0], s.mended[:0], 0
 	s.resetQueue(false)
-	s.follow(path{last: -1, price: price{fixes: s.lines[0].fixes & droppedCR}})
+	root := path{last: -1, price: price{fixes: s.lines[0].fixes & (droppedCR | addedDelimiter)}}
+	if s.ungluing {
+		root.cost = costMissingDelimiter
+	}
+	s.follow(root)
 	if !s.drain(math.MaxInt) {
 		return false
 	}
@@ -99,7 +110,7 @@ func (s *search) run() (finished bool) {
 	for _, g := range s.doubtful {
 		s.schedule(g)
 	}
-	if slices.ContainsFunc(s.found, func(r reading) bool { return r.doubt == 0 }) {
+	if s.hopeful() {
 		return s.drain(math.MaxInt)
 	}
 	s.drain(s.work + workPerColumn*(s.table.Columns+8))
@@ -184,6 +195,10 @@ func (s *search) finish(p path) {
 	index := s.pieces[p.last].line
 	line := s.lines[index]
 	if line.next <= s.damage.At || p.columns < s.table.Columns && !s.pad {
+		return
+	}
+	if s.ungluing && (p.fixes != addedDelimiter || p.columns < s.table.Columns) {
+		// A missing delimiter is believed only if it explains everything.
 		return
 	}
 	total := p.plus(price{fixes: line.fixes})
