@@ -20,7 +20,7 @@ const (
 	costTightDelimiter   = 6 // any other unqualified delimiter
 	costLineBreak        = 4 // an unqualified line break; half if it is not the table's
 	costEmptyField       = 4 // a doubled delimiter
-	costMissingDelimiter = 4 // beside a qualifier
+	costMissingDelimiter = 2 // beside a qualifier, when nothing else could be applied
 	costPadding          = 4
 	costRepeat           = 1 // more of the same in one field
 
