@@ -3,7 +3,6 @@ package parse
 import (
 	"bytes"
 	"fmt"
-	"math"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
@@ -11,32 +10,43 @@ import (
 )
 
 // firstDitto finds a record of several lines that could as well be several
-// records with a stray qualifier in the first and the last.
+// records with a stray qualifier in the first and the last. It looks only at
+// the lines that begin inside a value, and drops most of them at a glance.
 func (s *screen) firstDitto(b *record.Batch, rows int) (int, stop) {
-	d := &s.table.Dialect
-	lineBreak := d.LineBreak()
+	d, typedStart := &s.table.Dialect, s.shapes()[0].Typed()
+	lineBreak, delimiter := d.LineBreak(), []byte(d.Delimiter)
 	s.breaks = scan.Equal(s.breaks, b.Raw, lineBreak[len(lineBreak)-1])
-	s.delimiters = scan.Equal(s.delimiters, b.Raw, d.Delimiter[0])
-	s.lineEnds = append(s.breaks.Positions(s.lineEnds), math.MaxUint32)
-	lineEnds := s.lineEnds
-	for i, row := range b.Rows[:rows] {
-		// Only a line with delimiters enough can be a record, and counting them is quick.
-		allWide, swallows := lineEnds[0] < row.End, false
-		for start := row.Start; lineEnds[0] < row.Next; start, lineEnds = lineEnds[0]+1, lineEnds[1:] {
-			inner := start > row.Start && lineEnds[0] < row.End
-			if !allWide && !inner || len(lineBreak) > 1 {
-				continue
-			}
-			wide := s.delimiters.Count(int(start), int(lineEnds[0])) >= b.Columns-1
-			allWide = allWide && wide
-			swallows = swallows || wide && inner && s.isTypedRecord(b.Raw[start:lineEnds[0]+1])
+	for _, row := range b.Rows {
+		s.breaks.Clear(int(row.Next - 1))
+	}
+	s.innerBreaks = s.breaks.Positions(s.innerBreaks)
+	wide := func(line []byte) bool { return bytes.Count(line, delimiter) >= b.Columns-1 }
+
+	i := 0
+	for _, at := range s.innerBreaks {
+		if typedStart && isLetter(b.Raw[at+1]) {
+			continue
 		}
-		if swallows || allWide && s.splitsIntoRecords(b.Raw[row.Start:row.Next]) {
-			return i, stop{fault: s.dittoFault(b.Raw[row.Start:row.End])}
+		for b.Rows[i].Next <= at {
+			i++
+		}
+		if i >= rows {
+			break
+		}
+		text, rest := b.Raw[b.Rows[i].Start:b.Rows[i].End], b.Raw[min(at+1, b.Rows[i].End):b.Rows[i].End]
+		end, next := d.CutLine(rest)
+		if !wide(rest[:end]) {
+			continue
+		}
+		firstLine, _ := d.CutLine(text)
+		if last := end == next; last && wide(text[:firstLine]) && s.splitsIntoRecords(text) || !last && s.isTypedRecord(rest[:end]) {
+			return i, stop{fault: s.dittoFault(text)}
 		}
 	}
 	return rows, stop{}
 }
+
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 func (s *screen) dittoFault(text []byte) *record.Fault {
 	d := &s.table.Dialect
@@ -60,8 +70,7 @@ func (s *screen) walk(text []byte) bool {
 // in at least two columns that hold nothing else.
 func (s *screen) isTypedRecord(line []byte) bool {
 	shapes, typed := s.shapes(), 0
-	first, _, _ := bytes.Cut(line, []byte(s.table.Dialect.Delimiter))
-	if !shapes[0].Fits(bytes.TrimSuffix(bytes.TrimPrefix(first, []byte(s.table.Dialect.Quote)), []byte(s.table.Dialect.Quote))) || !s.walk(line) {
+	if !s.walk(line) {
 		return false
 	}
 	for column, f := range s.scratch.Fields() {

@@ -157,5 +157,5 @@ var errApostrophes = fmt.Errorf("%w", record.ErrAmbiguous)
 
 func (r *Reader) changeDialect(d dialect.Dialect) {
 	r.table.Dialect, r.watch.quote = d, false
-	r.lane, r.repairer = r.newLane(), nil
+	r.useTable()
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/record"
@@ -79,7 +80,7 @@ func (r *Reader) sample(text io.Reader) error {
 func (r *Reader) detect() error {
 	o := r.options
 	given := sniff.Given{Settings: o.Settings, Header: o.Header, Fields: o.Fields, Skip: o.Skip, Comment: o.Comment, MaxRecord: o.MaxRecord}
-	for size := sniff.SampleSize; ; size *= 4 {
+	for size := sniff.SampleSize; ; size *= 2 {
 		text, atEOF := r.input.text()
 		for ; len(text) < min(size, o.MaxRecord+sniff.SampleSize) && !atEOF; text, atEOF = r.input.text() {
 			if err := r.more(); err != nil {
@@ -139,6 +140,13 @@ func (r *Reader) takeSample(skip int) {
 		text = r.wholeLines(text[:min(len(text), sniff.SampleSize)])
 	}
 	r.table.Sample = bytes.Clone(text)
+	r.useTable()
+}
+
+// useTable prepares to read by r.table, which has just been settled or changed.
+func (r *Reader) useTable() {
+	table := r.table
+	r.shapes = sync.OnceValue(func() []record.Shape { return record.Shapes(table.SoundSample()) })
 	r.lane, r.repairer = r.newLane(), nil
 }
 

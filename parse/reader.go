@@ -26,6 +26,7 @@ type Reader struct {
 	detected sniff.Result
 	table    scan.Table
 	names    []string
+	shapes   func() []record.Shape
 	watch    watch
 	counts   Counts
 

@@ -1,8 +1,6 @@
 package parse
 
 import (
-	"sync"
-
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
@@ -20,16 +18,16 @@ type screen struct {
 	longestEmpty uint32
 	filler       scan.Set
 
-	scratch            record.Batch
-	breaks, delimiters scan.Mask
-	lineEnds           []uint32
+	scratch     record.Batch
+	breaks      scan.Mask
+	innerBreaks []uint32
 }
 
 func (r *Reader) newScreen() *screen {
 	table, d := r.table, r.table.Dialect
 	s := &screen{
 		table: table, options: &r.options, watch: r.watch, walker: scan.NewWalker(d),
-		shapes:       sync.OnceValue(func() []record.Shape { return record.Shapes(table.SoundSample()) }),
+		shapes:       r.shapes,
 		longestEmpty: uint32(table.Columns * (len(d.Delimiter) + max(2*len(d.Quote), len(d.Null)))),
 	}
 	s.filler.Add(d.Delimiter + d.Quote + d.Null)

@@ -3,6 +3,7 @@ package dialect
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -79,7 +80,7 @@ func (d *Dialect) Unescape(dst, text []byte, qualified bool) []byte {
 			escape = d.Escape.Char
 		}
 	}
-	done := 0
+	dst, done := slices.Grow(dst, len(text)), 0
 	for at := 0; ; {
 		if at += indexLead(text[at:], doubled, escape, d.QuoteToken); at == len(text) {
 			return append(dst, text[done:]...)

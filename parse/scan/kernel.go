@@ -19,6 +19,9 @@ func (m Mask) resized(words int) Mask { return slices.Grow(m, max(0, words-len(m
 
 func (m Mask) bit(at uint32) uint32 { return uint32(m[at/blockSize]>>(at%blockSize)) & 1 }
 
+// Clear unsets one bit.
+func (m Mask) Clear(at int) { m[uint(at)/blockSize] &^= 1 << (uint(at) % blockSize) }
+
 // Any reports whether a bit in [start, end) is set.
 func (m Mask) Any(start, end int) bool {
 	return m[:blocks(end)].Next(start) < end
@@ -34,16 +37,12 @@ func (m Mask) Empty() bool {
 	return m.Next(0) == math.MaxInt
 }
 
-// Count returns the number of set bits in [start, end).
-func (m Mask) Count(start, end int) (count int) {
-	if start >= end {
-		return 0
-	}
-	m = m[start/blockSize : blocks(end)]
+// Count returns the number of set bits.
+func (m Mask) Count() (count int) {
 	for _, word := range m {
 		count += bits.OnesCount64(word)
 	}
-	return count - bits.OnesCount64(m[0]&(1<<(start&63)-1)) - bits.OnesCount64(m[len(m)-1]>>((end-1)&63)>>1)
+	return count
 }
 
 // Next returns the position of the first set bit from at on, or [math.MaxInt].

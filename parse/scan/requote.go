@@ -50,8 +50,8 @@ func (r *Run) Requote(b *record.Batch, q *Requoting) []byte {
 // findEdits returns where the qualifiers and escapes begin, and leaves the escapes in r.marks.
 func (r *Run) findEdits(size int) []uint32 {
 	words := blocks(size)
-	r.marks, r.inside = r.marks.resized(words), r.inside.resized(words)
-	escapes, edits, quotes, pairs := r.marks, r.inside[:words], r.quotes[:words], r.pairs[:words]
+	r.marks, r.edits = r.marks.resized(words), r.edits.resized(words)
+	escapes, edits, quotes, pairs := r.marks, r.edits[:words], r.quotes[:words], r.pairs[:words]
 	var following uint64
 	for i := words - 1; i >= 0; i-- {
 		escapes[i], edits[i] = pairs[i]>>1|following<<63, quotes[i]&^pairs[i]

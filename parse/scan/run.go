@@ -11,7 +11,12 @@ import (
 
 // Steps start small, since a fault wastes the rest of its step, and stop
 // growing while text and masks still fit the first-level cache.
-const firstStep, longestStep = 256, 16 << 10
+const (
+	firstStep = 256
+	// A uint8 indexes this many words, with no bounds check.
+	stepWords   = 256
+	longestStep = stepWords * blockSize
+)
 
 // A Run is the [record.Index] of a batch whose records were proved sound with bit masks.
 type Run struct {
@@ -26,13 +31,21 @@ type Run struct {
 	ends      []uint32
 	qualified bool
 
-	// These cover one step.
-	delimiters, breaks, returns, inside, hidden Mask
-	carry                                       carries
+	step  step
+	carry carries
 
-	marks            Mask
+	marks, edits     Mask
 	positions        []uint32
 	padded, requoted []byte
+}
+
+// A step holds the masks of the text being checked. They are arrays, so that
+// one register addresses them all.
+type step struct {
+	words                               int
+	delimiters, breaks, returns, inside [stepWords]uint64
+	// hidden marks escaped qualifiers, and misplaced what breaks the grammar.
+	pairs, hidden, misplaced [stepWords]uint64
 }
 
 // carries holds the bits that one block's masks push into the next block.
@@ -57,18 +70,18 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (doubtful bool) {
 	r.ends, r.carry, r.qualified = r.ends[:0], carries{fieldStart: 1}, false
 	r.quotes, r.pairs, r.escapes = r.quotes[:0], r.pairs[:0], r.escapes[:0]
 	breaks, taken := 0, 0
-	for from, step := 0, firstStep; from < len(text) && taken < limit && !doubtful && b.Len()*r.columns < MaxFields; step *= 2 {
-		step = min(step, longestStep, blocks(max(limit-from, from-taken, firstStep))*blockSize)
-		to := min(from+step, len(text))
+	for from, size := 0, firstStep; from < len(text) && taken < limit && !doubtful && b.Len()*r.columns < MaxFields; size *= 2 {
+		size = min(size, longestStep, blocks(max(limit-from, from-taken, firstStep))*blockSize)
+		to := min(from+size, len(text))
 		r.classify(text, from, to)
 		var fault int
-		if r.qualified = r.qualified || !r.quotes[from/blockSize:].Empty() || !r.hidden.Empty(); r.qualified {
+		if r.qualified = r.qualified || !r.quotes[from/blockSize:].Empty() || !Mask(r.step.hidden[:r.step.words]).Empty(); r.qualified {
 			fault = r.check(from)
 		} else {
 			fault = r.checkBare(from)
 		}
-		breaks += r.breaks.Count(0, to-from)
-		r.ends = appendPositions(r.ends, r.delimiters, from)
+		breaks += Mask(r.step.breaks[:r.step.words]).Count()
+		r.ends = appendPositions(r.ends, r.step.delimiters[:r.step.words], from)
 		doubtful = !r.takeRows(b, breaks, fault) || fault < to
 		if b.Len() > 0 {
 			taken = int(b.Rows[b.Len()-1].Next)
@@ -89,17 +102,15 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (doubtful bool) {
 func (r *Run) classify(text []byte, from, to int) {
 	first, words := from/blockSize, blocks(to-from)
 	r.quotes, r.pairs = r.quotes.resized(first+words), r.pairs.resized(first+words)
-	r.delimiters, r.breaks = r.delimiters.resized(words), r.breaks.resized(words)
-	r.returns, r.inside = r.returns.resized(words), r.inside.resized(words)
-
-	quotes := r.quotes[first:]
+	s, quotes := &r.step, r.quotes[first:]
+	s.words = words
 	r.quote.find(quotes, text, from, to)
-	r.delimiter.find(r.delimiters, text, from, to)
-	r.lineBreak.find(r.breaks, text, from, to)
+	r.delimiter.find(s.delimiters[:words], text, from, to)
+	r.lineBreak.find(s.breaks[:words], text, from, to)
 	if r.walker.dialect.Newline == "" {
-		Equal(r.returns, text[from:to], '\r')
+		Equal(s.returns[:words], text[from:to], '\r')
 	} else {
-		clear(r.returns)
+		clear(s.returns[:words])
 	}
 	if r.walker.escape != "" {
 		r.escapes = r.escapes.resized(first + words)
@@ -109,7 +120,7 @@ func (r *Run) classify(text []byte, from, to int) {
 		// A delimiter within a qualifier, as | is within |~|, is part of the qualifier.
 		for i, word := range quotes {
 			spill, covered := bits.Mul64(word, 1<<size-1)
-			r.delimiters[i] &^= covered | r.carry.covered
+			s.delimiters[i] &^= covered | r.carry.covered
 			r.carry.covered = spill
 		}
 	}
@@ -119,7 +130,7 @@ func (r *Run) classify(text []byte, from, to int) {
 // takes the tokens that they escape out of the masks.
 func (r *Run) hideEscaped(escapes, quotes Mask) {
 	const odd = 0xAAAAAAAAAAAAAAAA
-	r.hidden = r.hidden.resized(len(escapes))
+	s := &r.step
 	for i, word := range escapes {
 		// The subtraction borrows through each run of escapes, which tells odd runs from even.
 		free := word &^ r.carry.escaped
@@ -128,80 +139,79 @@ func (r *Run) hideEscaped(escapes, quotes Mask) {
 		escapes[i] = alternating & word
 		r.carry.escaped = escapes[i] >> 63
 
-		r.hidden[i] = quotes[i] & escaped
+		s.hidden[i] = quotes[i] & escaped
 		quotes[i] &^= escaped
 		if r.quote.token == "" {
-			r.delimiters[i] &^= escaped
-			r.breaks[i] &^= escaped
-			r.returns[i] &^= escaped
+			s.delimiters[i] &^= escaped
+			s.breaks[i] &^= escaped
+			s.returns[i] &^= escaped
 		}
 	}
 }
 
-// check returns the position of the step's first misplaced qualifier or CR. It
-// leaves the line breaks that end records in r.breaks, and adds them to the
-// delimiters that end fields in r.delimiters.
+// check returns the position of the step's first misplaced qualifier or CR. Of
+// the step's breaks it keeps those that end records, and it makes its
+// delimiters all that end fields.
 func (r *Run) check(from int) (fault int) {
-	words, first := len(r.inside), from/blockSize
-	quotes, pairs := r.quotes[first:][:words], r.pairs[first:][:words]
-	delimiters, breaks, returns := r.delimiters[:words], r.breaks[:words], r.returns[:words]
-	r.carry.inside = parity(r.inside, quotes, r.carry.inside)
+	s, first := &r.step, from/blockSize
+	r.carry.inside = parity(s.inside[:s.words], r.quotes[first:], r.carry.inside)
 	// Multiplying by a power of two shifts a mask and yields the bits that fall off.
-	quoteSpan, delimiterSpan, breakSpan := uint64(1)<<len(r.quote.token), uint64(1)<<len(r.delimiter.token), uint64(1)<<len(r.lineBreak.token)
+	spans := [...]uint64{1 << len(r.quote.token), 1 << len(r.delimiter.token), 1 << len(r.lineBreak.token)}
 	var doubling uint64
 	if r.walker.doubles {
 		doubling = math.MaxUint64
 	}
 
-	fault = math.MaxInt
-	carry := r.carry
-	for i, inside := range r.inside {
-		delimiter, lineBreak, cr := delimiters[i]&^inside, breaks[i]&^inside, returns[i]&^inside
-		opening, closing := quotes[i]&inside, quotes[i]&^inside
-		delimiterSpill, afterDelimiter := bits.Mul64(delimiter, delimiterSpan)
-		breakSpill, afterBreak := bits.Mul64(lineBreak, breakSpan)
-		quoteSpill, afterQuote := bits.Mul64(closing, quoteSpan)
-		afterQuote |= carry.afterQuote
-		pair := afterQuote & opening & doubling
+	c := &r.carry
+	for i, quote := range r.quotes[first:] {
+		n := uint8(i)
+		inside := s.inside[n]
+		delimiter, lineBreak, cr := s.delimiters[n]&^inside, s.breaks[n]&^inside, s.returns[n]&^inside
+		s.delimiters[n], s.breaks[n] = delimiter|lineBreak, lineBreak
+		misplaced := (cr<<1 | c.afterReturn) &^ lineBreak
+		c.afterReturn = cr >> 63
 
-		misplaced := opening&^(afterDelimiter|afterBreak|carry.fieldStart|pair) |
-			afterQuote&^(delimiter|lineBreak|cr|pair) |
-			(cr<<1|carry.afterReturn)&^lineBreak
-		if misplaced != 0 {
-			fault = min(fault, from+i*blockSize+bits.TrailingZeros64(misplaced))
-		}
-		carry.fieldStart, carry.afterQuote, carry.afterReturn = delimiterSpill|breakSpill, quoteSpill, cr>>63
-		delimiters[i], breaks[i], pairs[i] = delimiter|lineBreak, lineBreak, pair
+		spill, afterQuote := bits.Mul64(quote&^inside, spans[0])
+		afterQuote, c.afterQuote = afterQuote|c.afterQuote, spill
+		pair := afterQuote & quote & doubling
+		s.pairs[n] = pair
+		misplaced |= afterQuote &^ (delimiter | lineBreak | cr | pair)
+
+		opening := quote & inside &^ (pair | c.fieldStart)
+		spill, afterDelimiter := bits.Mul64(delimiter, spans[1])
+		breakSpill, afterBreak := bits.Mul64(lineBreak, spans[2])
+		c.fieldStart = spill | breakSpill
+		s.misplaced[n] = misplaced | opening&^(afterDelimiter|afterBreak)
 	}
-	r.carry = carry
+	copy(r.pairs[first:], s.pairs[:])
 
 	if r.walker.escape != "" && r.quote.token != "" {
-		for i, inside := range r.inside {
+		for i, inside := range s.inside[:s.words] {
 			r.escapes[first+i] &= inside
-			if misplaced := r.hidden[i] &^ inside; misplaced != 0 {
-				fault = min(fault, from+i*blockSize+bits.TrailingZeros64(misplaced))
-			}
+			s.misplaced[i] |= s.hidden[i] &^ inside
 		}
 	}
-	return fault
+	return s.firstFault(from)
+}
+
+func (s *step) firstFault(from int) int {
+	if misplaced := Mask(s.misplaced[:s.words]); !misplaced.Empty() {
+		return from + misplaced.Next(0)
+	}
+	return math.MaxInt
 }
 
 // checkBare is check for text with no qualifier, where only a CR can be misplaced.
 func (r *Run) checkBare(from int) (fault int) {
-	last := len(r.breaks) - 1
-	delimiters, returns, afterReturn := r.delimiters[:last+1], r.returns[:last+1], r.carry.afterReturn
+	s, afterReturn := &r.step, r.carry.afterReturn
 	clear(r.pairs[from/blockSize:])
-	r.carry.fieldStart = delimiters[last]>>(blockSize-len(r.delimiter.token)) | r.breaks[last]>>(blockSize-len(r.lineBreak.token))
-	fault = math.MaxInt
-	for i, lineBreak := range r.breaks {
-		if misplaced := (returns[i]<<1 | afterReturn) &^ lineBreak; misplaced != 0 {
-			fault = min(fault, from+i*blockSize+bits.TrailingZeros64(misplaced))
-		}
-		afterReturn = returns[i] >> 63
-		delimiters[i] |= lineBreak
+	r.carry.fieldStart = s.delimiters[s.words-1]>>(blockSize-len(r.delimiter.token)) | s.breaks[s.words-1]>>(blockSize-len(r.lineBreak.token))
+	for i, lineBreak := range s.breaks[:s.words] {
+		s.misplaced[i], afterReturn = (s.returns[i]<<1|afterReturn)&^lineBreak, s.returns[i]>>63
+		s.delimiters[i] |= lineBreak
 	}
 	r.carry.afterReturn = afterReturn
-	return fault
+	return s.firstFault(from)
 }
 
 // takeRows appends the records that have ended before fault, and reports

@@ -64,7 +64,13 @@ func (s *sniffer) read(d dialect.Dialect, reach extent) *trial {
 		if fault == nil {
 			return row{Row: found}
 		}
-		s.leftOpen = s.leftOpen || reach == head && d.Quote == s.base.Quote && errors.Is(fault.Err, record.ErrUnclosedQuote)
+		if errors.Is(fault.Err, record.ErrUnclosedQuote) {
+			// After records that large, it is only the sample that has ended.
+			if !s.complete && len(t.rows) > 1 && at-s.body > SampleSize {
+				return row{}
+			}
+			s.leftOpen = s.leftOpen || reach == head && d.Quote == s.base.Quote
+		}
 		return t.salvage(walker, at)
 	})
 }
@@ -105,13 +111,15 @@ func (s *sniffer) readPositional() *trial {
 	})
 }
 
-// gather builds a trial from a function that adds one record's fields to its batch.
+// gather builds a trial from a function that adds one record's fields to its
+// batch, or returns a zero row to end the trial.
 func (s *sniffer) gather(d dialect.Dialect, reach extent, readRecord func(t *trial, at int) row) *trial {
 	t := &trial{dialect: d, rows: make([]row, 0, 32)}
 	t.batch.Reset(s.text, 0)
 	at, tabular := s.start, 0
 	for at < len(s.text) {
-		if reach == head && tabular >= headRows || len(t.rows) >= fewestRows && at-s.body > int(reach) {
+		if reach == head && tabular >= headRows || len(t.rows) >= fewestRows && at-s.body > int(reach) ||
+			len(t.rows) > 1 && len(t.batch.Fields()) >= mostFields {
 			break
 		}
 		if rest := s.text[at:]; d.LineEnd(rest) > 0 || dialect.HasToken(rest, s.given.Comment) {
@@ -120,6 +128,9 @@ func (s *sniffer) gather(d dialect.Dialect, reach extent, readRecord func(t *tri
 		}
 		first := len(t.batch.Fields())
 		r := readRecord(t, at)
+		if r.Next == 0 {
+			break
+		}
 		t.tally(&r, first)
 		if !r.damaged {
 			t.qualified += r.qualified

@@ -1,0 +1,98 @@
+package normalize_test
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/flatiron/flatiron/normalize"
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+type settings = dialect.Settings
+
+func TestWrite(t *testing.T) {
+	const mixed = "id,note\r\n\"1\",\n2,\"\"\n3,\"a \"\"b\"\",\r\nc\""
+	for _, c := range []struct {
+		name, input string
+		options     parse.Options
+		target      dialect.Target
+		want        string
+	}{
+		{name: "swap", input: mixed, target: dialect.Target{Settings: settings{Quote: new("|~|")}},
+			want: "id,note\r\n|~|1|~|,\n2,|~||~|\n3,|~|a \"b\",\r\nc|~|"},
+		{name: "minimal keeps empty apart from NULL", input: mixed, target: dialect.Target{Quoting: dialect.Minimal},
+			want: "id,note\r\n1,\n2,\"\"\n3,\"a \"\"b\"\",\r\nc\""},
+		{name: "all leaves NULL bare", input: "id,x\n1,\n", target: dialect.Target{Quoting: dialect.All}, want: "\"id\",\"x\"\n\"1\",\n"},
+		{name: "csv", input: "\uFEFFStock\nid;x\n1;a,b", target: dialect.CSVTarget(), want: "id,x\r\n1,\"a,b\"\r\n"},
+		{name: "line breaks", input: mixed, target: dialect.Target{LineBreaks: new("/")}, want: "id,note\r\n\"1\",\n2,\"\"\n3,\"a \"\"b\"\",/c\""},
+		{name: "NULL word", input: "id,x\n1,\n2,NULL\n3,\"\"\n", target: dialect.Target{Settings: settings{Null: new("NULL")}},
+			want: "id,x\n1,NULL\n2,\"NULL\"\n3,\"\"\n"},
+		{name: "escapes with no qualifier", input: "id,x\n1,\"a,\\\n\"\n", target: dialect.Target{Settings: settings{Quote: new(""), Escape: &dialect.Escape{Char: `\`}}},
+			want: "id,x\n1,a\\,\\\\\\\n\n"},
+		{name: "a sep= line stays true", input: "sep=;\r\nid;x\r\n1;a\r\n", target: dialect.Target{Settings: settings{Delimiter: new("|"), Newline: new("\n")}},
+			want: "sep=|\nid|x\n1|a\n"},
+		{name: "a pipe qualifier in a pipe file", input: "id|x|y\n1||~\n", target: dialect.Target{Settings: settings{Quote: new("|~|")}},
+			options: parse.Options{Settings: settings{Quote: new(`"`)}}, want: "id|x|y\n1|||~|~|~|\n"},
+		{name: "8-bit bytes pass through", input: "id,x\n1,\"caf\xE9\"\n", target: dialect.Target{Settings: settings{Quote: new("'")}}, want: "id,x\n1,'caf\xE9'\n"},
+		{name: "UTF-16 gets a BOM", input: "a,é", target: dialect.Target{Encoding: "utf-16"}, want: "\xFF\xFEa\x00,\x00\xE9\x00"},
+		{name: "the encoding is kept", input: "\xFE\xFF\x00a\x00,\x00\xE9", want: "\xFE\xFF\x00a\x00,\x00\xE9"},
+		{name: "positional", input: "id,x\n1,é\n", target: dialect.Target{Settings: settings{Widths: []int{3, 2}}}, want: "id x \n1  é \n"},
+		{name: "a late qualifier is kept", input: "id,x\n" + strings.Repeat("1,a\n", 50_000) + "2,|~|b,\"|~|\n", target: dialect.Target{Quoting: dialect.Minimal},
+			want: "id,x\n" + strings.Repeat("1,a\n", 50_000) + "2,|~|b,\"|~|\n"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var out strings.Builder
+			if err := normalize.Write(t.Context(), &out, open(t, []byte(c.input), c.options), c.target); err != nil || out.String() != c.want {
+				t.Errorf("got %.200q, %v\nwant %.200q", &out, err, c.want)
+			}
+		})
+	}
+}
+
+// The value stands in the second column of line 3, and § marks where the error is expected.
+func TestWriteRefuses(t *testing.T) {
+	long := dialect.Target{Settings: settings{Quote: new("|~|")}}
+	for _, c := range []struct {
+		value  string
+		target dialect.Target
+		says   string
+	}{
+		{`"a""§|~|b"`, long, "^~^ is free in this file"},
+		{`"ends in §|~"`, long, "found too early"},
+		{`§|~|b`, long, "holds the qualifier"},
+		{`"a§""b"`, dialect.Target{Settings: settings{Escape: &dialect.Escape{}}}, "no escape"},
+		{`a§&quot;`, dialect.Target{Settings: settings{QuoteToken: "&quot;"}}, "quote token"},
+		{`a§#`, dialect.Target{Settings: settings{Delimiter: new("##"), Quote: new("")}}, "no qualifier"},
+		{"\"a§\nb\"", dialect.Target{Settings: settings{Quote: new("")}}, "--line-breaks"},
+		{`§\N`, dialect.Target{Settings: settings{Quote: new(""), Null: new(`\N`)}}, "taken for NULL"},
+		{"a§\x00", dialect.Target{Forbidden: "\x00"}, "U+0000"},
+		{"é§上", dialect.Target{Encoding: "1252"}, "windows-1252 has no character"},
+		{"caf§\xE9", dialect.CSVTarget(), "not valid UTF-8"},
+		{"§abcde", dialect.Target{Settings: settings{Widths: []int{2, 4}}}, "is 4 wide"},
+	} {
+		t.Run(c.says, func(t *testing.T) {
+			before, after, _ := strings.Cut(c.value, "§")
+			input := []byte("id,x\n1,\"ok\"\n2," + before + after + "\n3,~|\n")
+			var out strings.Builder
+			err := normalize.Write(t.Context(), &out, open(t, input, parse.Options{}), c.target)
+			refusal, ok := errors.AsType[*record.Error](err)
+			if !ok || refusal.Line != 3 || refusal.Column != int64(3+len([]rune(before))) || !strings.Contains(refusal.Message+refusal.Hint, c.says) {
+				t.Fatalf("got %#v", err)
+			}
+
+			var rejected string
+			r := open(t, input, parse.Options{Reject: func(original []byte, _ *record.Error) error {
+				rejected += string(original)
+				return nil
+			}})
+			out.Reset()
+			err = normalize.Write(t.Context(), &out, r, c.target)
+			if counts := r.Counts(); err != nil || rejected != "2,"+before+after+"\n" || counts.Records != 2 || strings.Count(out.String(), "\n") != 3 {
+				t.Errorf("with rejects: wrote %q, rejected %q, counted %+v, %v", &out, rejected, counts, err)
+			}
+		})
+	}
+}
