@@ -2,9 +2,11 @@ package normalize
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
@@ -116,20 +118,30 @@ func (p *plan) reserved(value []byte) bool {
 
 // breaksField returns where a bare value would end its field or record too early, or -1.
 func (p *plan) breaksField(value []byte) int {
-	if p.entangled != "" {
-		if at := holdsAny(value, p.entangled); at >= 0 {
-			return at
+	to, at := &p.to, -1
+	if to.Quote != "" {
+		at = holdsAny(value, p.entangled)
+	}
+	if at < 0 && (to.Quote != "" || !p.breaksAreData()) {
+		at = holdsAny(value, "\r\n")
+	}
+	if at < 0 {
+		at = max(holds(value, to.Delimiter), holds(value, to.Newline), p.runsIntoNeighbour(value))
+	}
+	return at
+}
+
+// runsIntoNeighbour returns where a bare value would make a delimiter or line
+// end together with the one before or after it, or -1.
+func (p *plan) runsIntoNeighbour(value []byte) int {
+	delimiter, newline := p.to.Delimiter, p.to.Newline
+	for rest := newline; delimiter != "" && strings.HasPrefix(rest, delimiter); {
+		if rest = rest[len(delimiter):]; agree(rest, string(value[:min(len(value), len(rest))])) {
+			return 0
 		}
 	}
-	if at := collides(value, p.to.Delimiter); at >= 0 {
-		return at
-	}
-	if p.to.Quote != "" || !p.breaksAreData() {
-		if at := holdsAny(value, "\r\n"); at >= 0 {
-			return at
-		}
-	}
-	return collides(value, p.to.Newline)
+	return max(overlaps(value, delimiter, delimiter), overlaps(value, delimiter, cmp.Or(newline, "\r\n")),
+		overlaps(value, newline, delimiter), overlaps(value, newline, newline))
 }
 
 // appendQualified appends what stands between the qualifiers. It also returns
@@ -163,7 +175,7 @@ func (p *plan) appendUnqualified(dst, value []byte, special bool) ([]byte, *reco
 			bad = holds(value, escape)
 		}
 	default:
-		bad = max(overlaps(value, to.Delimiter), overlaps(value, to.Newline))
+		bad = p.runsIntoNeighbour(value)
 		for rest := value; len(rest) > 0; {
 			size := to.Escapable(rest)
 			if size > 0 {

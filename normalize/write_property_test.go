@@ -56,10 +56,10 @@ func awkwardTable(random *rand.Rand, rows int) (table [][]cell, text []byte) {
 func anyDialect(random *rand.Rand) dialect.Dialect {
 	for {
 		d := dialect.Dialect{
-			Delimiter:  oneOf(random, ",", ",", ",", ",", "|", "\t", "##", "§"),
+			Delimiter:  oneOf(random, ",", ",", ",", ",", "|", "\t", "##", "§", "|~#|"),
 			Quote:      oneOf(random, `"`, `"`, "'", "|~|", "|~|", `""`, "þ", ""),
 			Escape:     dialect.Escape{Doubled: random.IntN(2) == 0, Char: oneOf(random, "", `\`)},
-			Newline:    oneOf(random, "", "", "", "", "\n", "\r\n", "\r", "~", "|\n"),
+			Newline:    oneOf(random, "", "", "", "", "\n", "\r\n", "\r", "~", "|\n", "|#", "|q|\r\n"),
 			Null:       oneOf(random, "", "", "", "", "NULL", `\N`),
 			QuoteToken: oneOf(random, "", "", "", "", "&q;", "qq"),
 		}

@@ -2,7 +2,6 @@ package normalize
 
 import (
 	"bytes"
-	"strings"
 )
 
 // appendEscaped appends value, letting respell write each occurrence of token.
@@ -43,15 +42,21 @@ func collides(value []byte, token string) int {
 	if at := holds(value, token); at >= 0 {
 		return at
 	}
-	return overlaps(value, token)
+	return overlaps(value, token, token)
 }
 
-// overlaps returns where the end of value and the start of token would make a token, or -1.
-func overlaps(value []byte, token string) int {
+// overlaps returns where the end of value and the start of next could make a token, or -1.
+func overlaps(value []byte, token, next string) int {
 	for n := min(len(token)-1, len(value)); n > 0; n-- {
-		if string(value[len(value)-n:]) == token[:n] && strings.HasPrefix(token, token[n:]) {
+		if string(value[len(value)-n:]) == token[:n] && agree(token[n:], next) {
 			return len(value) - n
 		}
 	}
 	return -1
+}
+
+// agree reports whether one of two texts, neither empty, begins with the other.
+func agree(a, b string) bool {
+	n := min(len(a), len(b))
+	return n > 0 && a[:n] == b[:n]
 }
