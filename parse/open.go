@@ -106,6 +106,8 @@ func (r *Reader) detect() error {
 			Dialect: r.detected.Dialect, Columns: r.detected.Columns, LineEnd: r.detected.LineEnd,
 			TrailingDelimiter: r.detected.TrailingDelimiter, Given: o.Settings,
 		}
+		r.input.tail.lineBreak = r.table.Dialect.LineBreak()
+		r.input.hideTail()
 		r.watch = watch{quote: !r.detected.QuoteProven, escape: !r.detected.EscapeProven}
 		return r.table.Dialect.Validate()
 	}

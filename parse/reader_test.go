@@ -58,6 +58,7 @@ func TestTheTableIsFound(t *testing.T) {
 		{"empty records stay", "id,x\n1,a\n,\n", parse.Options{}, "header id|x; 1|a; |"},
 		{"skip empty", "id,x\n1,a\n,\"\"\n2,b\n", parse.Options{SkipEmpty: true}, `header id|x; 1|a; outside ",\"\"\n"; 2|b`},
 		{"skip last", "1,a\n2,b\nEND,2\n\n", parse.Options{SkipLast: 1}, `1|a; 2|b; outside "END,2\n"; outside "\n"`},
+		{"a quote as data hides no line end", "a,|~|\r1\r|~|,|~|\"|~|\r\n", parse.Options{Header: new(false)}, "a|\r1\r|\""},
 		{"UTF-16", "\xFF\xFEa\x00,\x00\xE9\x00", parse.Options{Header: new(false)}, "a|é"},
 		{"code page", "a,\x80", parse.Options{Encoding: "1252", Header: new(false)}, "a|€"},
 		{"names in another case", "ID, Item\n1,a\n", parse.Options{Header: new(true), Fields: []string{"id", "item"}}, "header ID| Item; 1|a"},

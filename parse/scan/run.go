@@ -205,6 +205,9 @@ func (s *step) firstFault(from int) int {
 func (r *Run) checkBare(from int) (fault int) {
 	s, afterReturn := &r.step, r.carry.afterReturn
 	clear(r.pairs[from/blockSize:])
+	if r.walker.escape != "" && r.quote.token != "" {
+		clear(r.escapes[from/blockSize:])
+	}
 	r.carry.fieldStart = s.delimiters[s.words-1]>>(blockSize-len(r.delimiter.token)) | s.breaks[s.words-1]>>(blockSize-len(r.lineBreak.token))
 	for i, lineBreak := range s.breaks[:s.words] {
 		s.misplaced[i], afterReturn = (s.returns[i]<<1|afterReturn)&^lineBreak, s.returns[i]>>63

@@ -42,6 +42,7 @@ var grammarCases = []struct {
 	{"surplus", dialect.CSV(), "a,b§,c\n", "", record.ErrFieldCount},
 	{"two short lines", dialect.CSV(), "a§\nb\n", "", record.ErrFieldCount},
 	{"backslashes", backslashed, `"a\"\\\,\x",b\` + "\n", `<a"\,\x> b\`, nil},
+	{"a bare backslash is data", backslashed, "a\\,b\\\r\n", `a\ b\`, nil},
 	{"doubling is off", backslashed, `"a"§"b",c`, "", record.ErrTextAfterQuote},
 	{"escapes with no qualifier", unqualified, "a\\,\\\n,\"b\\\r\n", "a,\n \"b\r", nil},
 	{"long qualifier", tilded, "|~|a\",|~|,|~||~|\n", "<a\",> <>", nil},
@@ -136,18 +137,24 @@ func randomText(random *rand.Rand, d dialect.Dialect, columns int) string {
 		return d.Newline
 	}
 	var text strings.Builder
-	rarely := pick(random, 5, 200, 1<<30)
+	rarely, seldomQualified := pick(random, 5, 200, 1<<30), pick(random, 2, 2, 50)
 	for range random.IntN(40) {
 		for column := range columns {
 			if column > 0 {
 				text.WriteString(d.Delimiter)
 			}
-			quote := pick(random, "", d.Quote)
+			var quote string
+			if random.IntN(seldomQualified) == 0 {
+				quote = d.Quote
+			}
 			text.WriteString(quote)
 			for range pick(random, 0, 1, 1, 2, 3, 12) {
 				pieces := []string{"x", "é", " ", "long stretch of text", d.Null, d.QuoteToken}
 				if escape := d.EscapeChar(); escape != "" && (quote != "" || d.Quote == "") {
 					pieces = append(pieces, escape+escape, escape+d.Quote+"x", escape+d.Delimiter+"x", escape+"\n", escape+"\r")
+				}
+				if quote == "" && d.Quote != "" {
+					pieces = append(pieces, d.Escape.Char)
 				}
 				if quote != "" {
 					pieces = append(pieces, d.Delimiter+"x", newline()+"x", "\r")

@@ -15,7 +15,7 @@ func (s *sniffer) findNewline() {
 		s.text = bytes.TrimSuffix(bytes.TrimSuffix(s.text, []byte("\r")), []byte("\r")) // an LF may follow
 	}
 	s.base = dialect.CSV()
-	s.base.Newline = oddNewline(s.text)
+	s.base.Newline = oddNewline(s.text, s.complete)
 	s.base = s.given.Apply(s.base)
 	if s.complete {
 		return
@@ -33,7 +33,7 @@ func (s *sniffer) findNewline() {
 
 // oddNewline returns CR or CR CR LF if no other line end stands outside quotes.
 // The second is what CRLF becomes when it is written in text mode on Windows.
-func oddNewline(text []byte) string {
+func oddNewline(text []byte, complete bool) string {
 	if bytes.IndexByte(text, '\r') < 0 {
 		return ""
 	}
@@ -57,7 +57,8 @@ func oddNewline(text []byte) string {
 		}
 		found, count, at = lineEnd, count+1, at+len(lineEnd)-1
 	}
-	if found == "\r" && count < 2 {
+	// A stray quote can hide the real line ends, and leaves the text quoted at its end.
+	if found == "\r" && (count < 2 || quoted && (complete || count <= bytes.Count(text, []byte("\n")))) {
 		return ""
 	}
 	return found
