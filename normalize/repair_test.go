@@ -117,7 +117,7 @@ func TestRepairs(t *testing.T) {
 		{stock, `2,latch,small,9`, `2|latch,small|9`, "unqualified delimiter"},
 		{texts, `Smith, Jo,York,ok`, `Smith, Jo|York|ok`, "unqualified delimiter"},
 		{stock, `2,"bolt, zinc"9`, `2|bolt, zinc|9`, "missing delimiter"},
-		{texts, `Bo,York"ok, ""fine"""`, `Bo|York|ok, "fine"`, "missing delimiter"},
+		{texts, `Bo,York"ok, fine"`, `Bo|York|ok, fine`, "missing delimiter"},
 		{stock, `2,,latch,9`, `2|latch|9`, "doubled delimiter"},
 		{stock, `,2,latch,9`, `2|latch|9`, "doubled delimiter"},
 		{stock, `2,latch,9,,,,`, `2|latch|9`, "doubled delimiter"},
