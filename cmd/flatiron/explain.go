@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/width"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -47,7 +44,7 @@ func explain(name string, err error) string {
 func explainPlace(name string, err *record.Error) []string {
 	lines := []string{name + ":" + err.Error()}
 	if err.Before+err.After != "" {
-		indent := strings.Repeat(" ", columnsOf(record.Printable(err.Before)))
+		indent := strings.Repeat(" ", record.Width(record.Printable(err.Before)))
 		lines = append(lines, "    "+err.Before+err.After, "    "+indent+"^")
 	}
 	if err.RecordLine > 0 && err.RecordLine < err.Line {
@@ -71,18 +68,4 @@ func showCells(cells []string) string {
 		}
 	}
 	return strings.Join(shown, " ")
-}
-
-// columnsOf returns how wide printable text is on a terminal.
-func columnsOf(text string) (columns int) {
-	for _, r := range text {
-		switch kind := width.LookupRune(r).Kind(); {
-		case unicode.Is(unicode.Mn, r):
-		case kind == width.EastAsianWide, kind == width.EastAsianFullwidth:
-			columns += 2
-		default:
-			columns++
-		}
-	}
-	return columns
 }

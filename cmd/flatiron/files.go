@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -24,7 +25,7 @@ func batchFlags() []cli.Flag {
 		&cli.StringFlag{Category: filesCategory, Name: "out-dir", TakesFile: true, Usage: "write one output for each input into `DIR`"},
 		&cli.IntFlag{Category: filesCategory, Name: "jobs", Aliases: []string{"j"}, Usage: "work on `N` files at once (default: one for each core)"},
 		&cli.BoolFlag{Category: filesCategory, Name: "dry-run", Usage: "read everything and say what would happen, but write nothing"},
-		&cli.StringFlag{Category: filesCategory, Name: "log", TakesFile: true, Usage: "append the errors and the closing table to `FILE`"},
+		&cli.StringFlag{Category: filesCategory, Name: "log", TakesFile: true, Usage: "append notes, errors and the closing table to `FILE`"},
 	)
 }
 
@@ -32,6 +33,7 @@ func inPlaceFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.BoolFlag{Category: filesCategory, Name: "in-place", Usage: "replace each input, keeping the original as FILE.bak"},
 		&cli.BoolFlag{Category: filesCategory, Name: "no-backup", Usage: "with --in-place, keep no original"},
+		&cli.BoolFlag{Category: filesCategory, Name: "again", Usage: "with --in-place, convert even a file that was already converted"},
 	}
 }
 
@@ -40,14 +42,40 @@ func inPlaceFlags() []cli.Flag {
 func runBatch(c *cli.Context, options batch.Options, do func(context.Context, *batch.Job) error) error {
 	options.Inputs = c.Args().Slice()
 	options.Output, options.OutDir = c.String("output"), c.String("out-dir")
-	options.InPlace = c.Bool("in-place")
-	options.Rejects, options.Report = c.String("rejects"), c.String("report")
-	options.Quiet = c.Bool("quiet")
+	options.InPlace, options.NoBackup, options.Again = c.Bool("in-place"), c.Bool("no-backup"), c.Bool("again")
+	options.Rejects, options.Report, options.Log = c.String("rejects"), c.String("report"), c.String("log")
+	options.Jobs, options.DryRun, options.Quiet = c.Int("jobs"), c.Bool("dry-run"), c.Bool("quiet")
 	options.Explain = explain
-
-	results, err := batch.Run(c.Context, options, do)
+	if options.InPlace {
+		options.Settings = settings(c)
+	}
+	ctx := c.Context
+	if options.WritesFiles() { // otherwise a signal may simply end the program
+		ctx = untilSignal(ctx)
+	}
+	results, err := batch.Run(ctx, options, do)
 	if err != nil {
 		return err
 	}
 	return gravest(results)
+}
+
+// settings lists the flags that shape a converted file. It leaves out those that
+// only decide whether a file gets through, which people add before they rerun a batch.
+func settings(c *cli.Context) (list []string) {
+	neutral := []string{"rejects", "max-rejects", "report", "strict", "pad", "max-record", "engine"}
+	for _, flag := range c.Command.Flags {
+		name := flag.Names()[0]
+		if !c.IsSet(name) || slices.Contains(neutral, name) || flag.(cli.CategorizableFlag).GetCategory() == filesCategory {
+			continue
+		}
+		values := c.StringSlice(name)
+		if values == nil {
+			values = []string{c.String(name)}
+		}
+		for _, value := range values {
+			list = append(list, name+"="+value)
+		}
+	}
+	return list
 }

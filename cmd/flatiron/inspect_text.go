@@ -93,8 +93,8 @@ func clipped(label string, cells []string) []string {
 	row := []string{label}
 	for _, cell := range cells[:min(len(cells), previewWidth)] {
 		shown := []rune(record.Printable(fmt.Sprintf("%.*s", cellWidth+1, cell)))
-		if columnsOf(string(shown)) > cellWidth {
-			for columnsOf(string(shown)) > cellWidth-len("...") {
+		if record.Width(string(shown)) > cellWidth {
+			for record.Width(string(shown)) > cellWidth-len("...") {
 				shown = shown[:len(shown)-1]
 			}
 			shown = append(shown, []rune("...")...)
@@ -108,7 +108,7 @@ func widthsOf(rows [][]string) []int {
 	widths := make([]int, len(rows[0]))
 	for _, row := range rows {
 		for i, cell := range row {
-			widths[i] = max(widths[i], columnsOf(cell))
+			widths[i] = max(widths[i], record.Width(cell))
 		}
 	}
 	return widths
@@ -120,7 +120,7 @@ func alignedText(rows [][]string, widths []int, gap string) string {
 	for _, row := range rows {
 		cells := slices.Clone(row[:min(len(row), len(widths))])
 		for i := range cells {
-			cells[i] += strings.Repeat(" ", widths[i]-columnsOf(cells[i]))
+			cells[i] += strings.Repeat(" ", widths[i]-record.Width(cells[i]))
 		}
 		text.WriteString(strings.TrimRight(strings.Join(cells, gap), " ") + "\n")
 	}

@@ -12,10 +12,8 @@ import (
 )
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	status := conclude(run(ctx, os.Args[1:]))
-	stop()
-	os.Exit(int(status))
+	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error, and we get to tidy up
+	os.Exit(int(conclude(run(context.Background(), os.Args[1:]))))
 }
 
 func run(ctx context.Context, args []string) error {

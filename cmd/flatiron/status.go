@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"syscall"
 
 	"github.com/flatiron/flatiron/cmd/internal/batch"
 	"github.com/flatiron/flatiron/parse/record"
@@ -18,6 +19,8 @@ const (
 	statusRefused exitStatus = 1 // also: differences were found
 	statusTrouble exitStatus = 2
 	statusRejects exitStatus = 3
+	// Shells give a program that a signal ended this status plus the signal's number.
+	statusSignal exitStatus = 128
 )
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
@@ -32,8 +35,14 @@ func conclude(err error) exitStatus {
 	if status, told := errors.AsType[exitStatus](err); told {
 		return status
 	}
+	if errors.Is(err, batch.ErrClosedPipe) {
+		return statusSignal + exitStatus(syscall.SIGPIPE)
+	}
 	if err != nil {
 		fmt.Fprint(os.Stderr, explain("", err))
+	}
+	if stopped, ok := errors.AsType[interruption](err); ok {
+		return stopped.passOn()
 	}
 	return statusOf(batch.Result{Err: err})
 }

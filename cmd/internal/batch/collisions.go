@@ -1,0 +1,106 @@
+package batch
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+)
+
+// errLogCollides keeps its own message from being appended to an input.
+var errLogCollides = errors.New("give --log another name")
+
+// claims maps each file to what the run does with it.
+type claims struct {
+	paths resolver
+	roles map[string]string
+	// inputs catches the aliases that no path reveals: a mapped drive, a redirection.
+	inputs map[stamp][]fs.FileInfo
+}
+
+type stamp struct{ size, modified int64 }
+
+func stampOf(info fs.FileInfo) stamp { return stamp{info.Size(), info.ModTime().UnixNano()} }
+
+func (r *run) checkCollisions() error {
+	c := claims{r.paths, map[string]string{}, map[stamp][]fs.FileInfo{}}
+	for _, t := range r.tasks {
+		c.read(t.source)
+	}
+	for _, name := range r.AlsoReads {
+		c.read(newSource(name, name))
+	}
+	if r.Log != "" {
+		if err := c.write(r.named(r.Log), "the log"); err != nil {
+			return fmt.Errorf("%w; %w", err, errLogCollides)
+		}
+	}
+	if r.shared != nil {
+		if err := c.write(r.shared.destination, "the output"); err != nil {
+			return fmt.Errorf("%w; give -o another name", err)
+		}
+	}
+	for _, folder := range []string{r.OutDir, r.SplitDir} {
+		if info, err := os.Stat(folder); err == nil && !info.IsDir() {
+			return fmt.Errorf("%s is a file, and the outputs need a folder", folder)
+		}
+	}
+	for _, t := range r.tasks {
+		if err := c.writeAll(t, r.InPlace); err != nil {
+			return fmt.Errorf("%w; nothing was written", err)
+		}
+	}
+	return nil
+}
+
+func (c claims) read(s source) {
+	if !s.isRegular() {
+		return
+	}
+	c.inputs[stampOf(s.info)] = append(c.inputs[stampOf(s.info)], s.info)
+	if !s.isStdin() {
+		c.roles[c.paths.key(s.name)] = "an input"
+	}
+}
+
+func (c claims) writeAll(t *task, inPlace bool) error {
+	if t.err != nil && t.output.name == "" {
+		return nil
+	}
+	var err error
+	if !inPlace {
+		err = c.write(t.output, "the output of "+t.name)
+	}
+	return cmp.Or(err,
+		c.write(destination{name: t.split}, "the folder for "+t.name),
+		c.write(t.rejects, "the rejects of "+t.name),
+		c.write(t.report, "the report on "+t.name))
+}
+
+func (c claims) write(d destination, role string) error {
+	if d.name == "" || d.device {
+		return nil
+	}
+	earlier := ""
+	if d.stream == nil {
+		key := c.paths.key(d.name)
+		earlier, c.roles[key] = c.roles[key], role
+	}
+	if earlier == "" && c.isInput(d) {
+		earlier = "an input"
+	}
+	if earlier != "" {
+		return fmt.Errorf("%s would be both %s and %s", d.name, earlier, role)
+	}
+	return nil
+}
+
+func (c claims) isInput(d destination) bool {
+	info, err := os.Stat(d.name)
+	if d.stream != nil {
+		info, err = d.stream.Stat()
+	}
+	return err == nil && slices.ContainsFunc(c.inputs[stampOf(info)], func(input fs.FileInfo) bool { return os.SameFile(input, info) })
+}

@@ -1,0 +1,168 @@
+package batch
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/flatiron/flatiron/cmd/internal/safefile"
+)
+
+const (
+	rejectsSuffix = ".rejects"
+	reportSuffix  = ".report.jsonl"
+	staleSuffix   = ".stale"
+)
+
+const namesIgnoreCase = runtime.GOOS == "windows" || runtime.GOOS == "darwin"
+
+var errNoMatch = errors.New("no input file matches")
+
+// A source is one input file, or an argument that led to none.
+type source struct {
+	name string
+	// relative is the path below the folder or pattern that led to the file.
+	relative string
+	info     fs.FileInfo
+	seen     time.Time
+	err      error
+}
+
+func newSource(name, relative string) source {
+	s := source{name: name, relative: relative, seen: time.Now()}
+	if name == standardStream {
+		s.name, s.relative = "stdin", ""
+		s.info, s.err = os.Stdin.Stat()
+	} else {
+		s.info, s.err = os.Stat(name)
+	}
+	return s
+}
+
+func (s source) isStdin() bool   { return s.relative == "" && s.info != nil }
+func (s source) isRegular() bool { return s.err == nil && s.info.Mode().IsRegular() }
+
+// expand turns the arguments into files. It reports whether they could have been several.
+func (r *run) expand() (sources []source, several bool) {
+	// A shell may have expanded a pattern, so names too are sifted, unless the
+	// user is plainly after a backup or rejects.
+	sift := r.unattended() || slices.ContainsFunc(r.Inputs, func(arg string) bool { return !isOwnName(arg) })
+	for _, arg := range r.Inputs {
+		named := newSource(arg, filepath.Base(arg))
+		switch {
+		case named.err != nil && strings.ContainsAny(arg, "*?[{"):
+			folder, pattern := splitPattern(arg)
+			sources, several = append(sources, r.match(arg, folder, pattern, sift)...), true
+		case named.err == nil && named.info.IsDir():
+			if len(r.Inputs) == 1 || !r.isOwnFolder(arg) {
+				sources, several = append(sources, r.match(arg, arg, "*", true)...), true
+			}
+		case sift && isOwnName(arg):
+			r.notef("%s: passed over, as a backup or other file of flatiron's own", arg)
+		default:
+			sources = append(sources, named)
+		}
+	}
+	if len(sources) == 0 {
+		sources = []source{{name: strings.Join(r.Inputs, " "), err: errNoMatch}}
+	}
+	return sources, several || len(sources) > 1
+}
+
+// splitPattern takes as much as it can for a folder's name, which may well hold brackets.
+func splitPattern(arg string) (folder, pattern string) {
+	folder, pattern = filepath.Dir(arg), filepath.Base(arg)
+	for folder != filepath.Dir(folder) && !isFolder(folder) {
+		folder, pattern = filepath.Dir(folder), filepath.Base(folder)+"/"+pattern
+	}
+	return folder, pattern
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func (r *run) match(arg, folder, pattern string, sift bool) (sources []source) {
+	options := []doublestar.GlobOption{doublestar.WithNoFollow()}
+	if namesIgnoreCase {
+		options = append(options, doublestar.WithCaseInsensitive())
+	}
+	tree := &folderTree{root: folder, skip: r.isOwnFolder, showHidden: strings.HasPrefix(filepath.Base(pattern), ".")}
+	matches, err := doublestar.Glob(tree, pattern, options...)
+	if err != nil {
+		return []source{{name: arg, err: err}}
+	}
+	slices.Sort(matches)
+	for _, match := range matches {
+		found := newSource(filepath.Join(folder, match), filepath.FromSlash(match))
+		if found.isRegular() && !(sift && r.passesOver(found.name)) {
+			sources = append(sources, found)
+		}
+	}
+	if sources = append(sources, tree.unreadable...); len(sources) == 0 {
+		return []source{{name: arg, err: errNoMatch}}
+	}
+	return sources
+}
+
+func isOwnName(name string) bool {
+	return hasAnySuffix(name, safefile.BackupSuffix, rejectsSuffix, reportSuffix, staleSuffix)
+}
+
+// passesOver picks out our own files, unfinished uploads, and what Windows and Office leave in folders.
+func (r *run) passesOver(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return isOwnName(name) || hasAnySuffix(name, ".tmp", ".part", ".partial", ".filepart", ".crdownload") ||
+		strings.HasPrefix(name, "~$") || name == "thumbs.db" || name == "desktop.ini" ||
+		r.Extension != "" && r.OutDir != "" && hasAnySuffix(name, r.Extension) && r.paths.same(filepath.Dir(path), r.OutDir) ||
+		r.Log != "" && r.paths.same(path, r.Log) && isLog(path)
+}
+
+func (r *run) isOwnFolder(path string) bool {
+	return slices.ContainsFunc([]string{r.OutDir, r.SplitDir, r.Rejects, r.Report}, func(own string) bool {
+		return own != "" && r.paths.same(own, path)
+	})
+}
+
+func hasAnySuffix(name string, suffixes ...string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+// A folderTree is the file system as patterns see it. Unlike os.DirFS it takes
+// names that are not UTF-8, and one unreadable folder hides no other.
+type folderTree struct {
+	root       string
+	skip       func(folder string) bool
+	showHidden bool
+	unreadable []source
+}
+
+func (t *folderTree) Open(name string) (fs.File, error) { return os.Open(filepath.Join(t.root, name)) }
+
+func (t *folderTree) Stat(name string) (fs.FileInfo, error) {
+	return os.Stat(filepath.Join(t.root, name))
+}
+
+func (t *folderTree) ReadDir(name string) ([]fs.DirEntry, error) {
+	folder := filepath.Join(t.root, name)
+	entries, err := os.ReadDir(folder)
+	if errors.Is(err, fs.ErrPermission) && !slices.ContainsFunc(t.unreadable, func(s source) bool { return s.name == folder }) {
+		t.unreadable = append(t.unreadable, source{name: folder, err: err})
+	}
+	return slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		hidden := strings.HasPrefix(entry.Name(), ".")
+		if entry.IsDir() {
+			return hidden || t.skip(filepath.Join(folder, entry.Name()))
+		}
+		return hidden && !t.showHidden
+	}), err
+}

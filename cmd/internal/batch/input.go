@@ -1,0 +1,98 @@
+package batch
+
+import (
+	"io"
+	"os"
+	"sync/atomic"
+
+	"github.com/flatiron/flatiron/cmd/internal/safefile"
+)
+
+// An input is an open source.
+type input struct {
+	io.Reader
+	file       *countedFile
+	name       string
+	rewindable bool
+	decoder    io.Closer
+}
+
+// A countedFile feeds the progress bar, and keeps the methods that let a reader use several cores.
+type countedFile struct {
+	*os.File
+	own   atomic.Int64
+	total *atomic.Int64
+}
+
+func (f *countedFile) Read(p []byte) (int, error) { return f.count(f.File.Read(p)) }
+
+func (f *countedFile) ReadAt(p []byte, at int64) (int, error) { return f.count(f.File.ReadAt(p, at)) }
+
+func (f *countedFile) count(n int, err error) (int, error) {
+	f.own.Add(int64(n))
+	f.total.Add(int64(n))
+	return n, err
+}
+
+// Open opens one more input, as [Run] would.
+func Open(name string) (io.ReadCloser, error) {
+	in, err := newSource(name, name).open(false, new(atomic.Int64))
+	if err != nil {
+		return nil, err
+	}
+	return in, nil
+}
+
+func (s source) open(toReplace bool, progress *atomic.Int64) (*input, error) {
+	in := &input{file: &countedFile{total: progress}, name: s.name, rewindable: s.isRegular()}
+	err := s.err
+	switch {
+	case err != nil:
+	case s.isStdin():
+		at, err := os.Stdin.Seek(0, io.SeekCurrent)
+		in.file.File, in.rewindable = os.Stdin, in.rewindable && err == nil && at == 0
+	case s.isRegular():
+		in.file.File, err = safefile.OpenInput(s.name, toReplace)
+	case toReplace:
+		err = safefile.ErrNotRegular
+	default:
+		in.file.File, err = os.Open(s.name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := in.begin(); err != nil {
+		in.Close()
+		return nil, err
+	}
+	return in, nil
+}
+
+func (in *input) begin() error {
+	switch {
+	case isCompressed(in.name):
+		decoder, err := decompress(in.name, in.file)
+		in.Reader, in.decoder = decoder, decoder
+		return err
+	case in.rewindable:
+		in.Reader = in.file
+	default:
+		in.Reader = struct{ io.Reader }{in.file}
+	}
+	return nil
+}
+
+func (in *input) rewind() error {
+	if _, err := in.file.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	in.file.total.Add(-in.file.own.Swap(0))
+	return in.begin()
+}
+
+func (in *input) Close() error {
+	if in.decoder != nil {
+		in.decoder.Close()
+	}
+	return in.file.Close()
+}

@@ -1,0 +1,126 @@
+package batch
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/flatiron/flatiron/cmd/internal/terminal"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// maxHeldNotes bounds the memory of a job's notes.
+const maxHeldNotes = 64 << 10
+
+// A Job is the work on one input.
+type Job struct {
+	// Name is the input's name, for messages.
+	Name string
+	// In is the input, decompressed. For a plain file it is also an io.ReaderAt
+	// and an io.Seeker, and has a Stat method.
+	In io.Reader
+	// Out is the output. It is not buffered.
+	Out io.Writer
+	// Terminal is set when Out is a terminal, and Color when it may be colored.
+	Terminal, Color bool
+	// Several is set when the run has, or could have had, other inputs.
+	Several bool
+	// Rejects and Report are buffered, and nil unless the user asked for them.
+	Rejects, Report io.Writer
+	// OutputName and RejectsName are the files behind Out and Rejects. OutputName is empty if Out is no file.
+	OutputName, RejectsName string
+	// Notes reaches standard error in one piece when the job ends.
+	Notes io.Writer
+	Counts
+
+	input  *input
+	output *sink
+	// began is how much a shared output held before this job.
+	began int64
+	sides []*sink
+	split *splitter
+	notes notes
+}
+
+// Counts are set by the command, for the closing table and the exit status.
+type Counts struct {
+	Records, Repaired, Rejected int64
+	Differs                     bool
+}
+
+func (r *run) newJob(t *task) *Job {
+	j := &Job{Name: t.name, Several: r.several, RejectsName: t.rejects.name, output: r.shared, notes: notes{run: r}}
+	if j.output == nil {
+		j.output = r.newSink(t.output)
+	}
+	j.Out, j.began, j.Notes = j.output, j.output.written, &j.notes
+	if j.output.isFile() {
+		j.OutputName = j.output.name
+	}
+	j.Terminal = j.output.isTerminal()
+	j.Color = j.Terminal && r.Shared && terminal.TakesColor(os.Stdout)
+	j.Rejects, j.Report = j.side(t.rejects), j.side(t.report)
+	if t.split != "" {
+		j.split = &splitter{run: r, folder: t.split}
+	}
+	return j
+}
+
+func (j *Job) side(d destination) io.Writer {
+	if d.name == "" {
+		return nil
+	}
+	side := j.output.run.newSink(d)
+	side.buffered = true
+	j.sides = append(j.sides, side)
+	return side
+}
+
+// Notef adds a line to Notes, headed by the input's name and safe for a terminal.
+func (j *Job) Notef(format string, args ...any) {
+	fmt.Fprintln(j.Notes, record.Printable(j.Name+": "+fmt.Sprintf(format, args...)))
+}
+
+// Create adds a file to the split folder. All of them appear when the job succeeds.
+func (j *Job) Create(name string) (io.WriteCloser, error) { return j.split.create(name) }
+
+// Restart rewinds the input and forgets all that the job has written and
+// counted. It reports false if that is impossible.
+func (j *Job) Restart() bool {
+	wroteToShared := j.began > 0 && j.output.written > j.began
+	if !j.input.rewindable || wroteToShared || j.began == 0 && j.output.escaped() ||
+		slices.ContainsFunc(j.sides, (*sink).escaped) || j.input.rewind() != nil {
+		return false
+	}
+	if j.began == 0 {
+		j.output.discard()
+	}
+	j.discardSides()
+	j.notes.held.Reset()
+	j.In, j.Counts = j.input.Reader, Counts{}
+	return true
+}
+
+func (j *Job) discardSides() {
+	for _, side := range j.sides {
+		side.discard()
+	}
+	if j.split != nil {
+		j.split.discard()
+	}
+}
+
+type notes struct {
+	run  *run
+	held bytes.Buffer
+}
+
+func (n *notes) Write(p []byte) (int, error) {
+	n.held.Write(p)
+	if n.held.Len() > maxHeldNotes {
+		n.run.tell(string(n.held.Next(bytes.LastIndexByte(n.held.Bytes(), '\n')+1)), "")
+	}
+	return len(p), nil
+}

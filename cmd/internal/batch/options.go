@@ -1,0 +1,84 @@
+// Package batch runs a command's function over its input files, and sees to it
+// that every file that it writes appears whole or not at all.
+package batch
+
+import (
+	"errors"
+	"io"
+	"slices"
+)
+
+// standardStream is the file name of standard input and output.
+const standardStream = "-"
+
+// Options say which files to read and where the results go.
+type Options struct {
+	// Inputs are files, folders and patterns. None means standard input.
+	Inputs []string
+	// AlsoReads names other files that the command reads, which no output may replace.
+	AlsoReads []string
+
+	// At most one of these says where the results go. None means standard output.
+	Output   string
+	OutDir   string
+	InPlace  bool
+	SplitDir string // takes the files made by [Job.Create]
+	NoOutput bool   // for a command that only checks
+
+	// Extension replaces the input's extension under OutDir. Empty keeps it.
+	Extension string
+	// Shared says that the output is a report, which escapes the data that it
+	// shows. Several inputs may write to one report, in turn.
+	Shared bool
+	// Finish ends a shared output, after the last input.
+	Finish func(out io.Writer) error
+	// Rejects and Report name files, or in a batch folders with a file for each input.
+	Rejects, Report string
+
+	// Settings are the flags that shape the result, as NAME=VALUE. By them
+	// InPlace knows a file that it has already converted, unless Again is set.
+	Settings        []string
+	Again, NoBackup bool
+
+	// Jobs is how many inputs to work on at once. Zero means one for each core.
+	Jobs          int
+	DryRun, Quiet bool
+	Log           string
+	// Explain words a failure for the user.
+	Explain func(name string, err error) string
+}
+
+func (o *Options) check() error {
+	destinations := 0
+	for _, given := range []bool{o.Output != "", o.OutDir != "", o.InPlace, o.SplitDir != ""} {
+		if given {
+			destinations++
+		}
+	}
+	switch {
+	case destinations > 1 && o.SplitDir != "":
+		return errors.New("--split writes its own files, so it goes with neither -o nor --out-dir")
+	case destinations > 1:
+		return errors.New("give only one of -o, --out-dir and --in-place")
+	case destinations > 0 && o.NoOutput:
+		return errors.New("--check writes nothing, so it takes no -o, --out-dir or --split")
+	case (o.NoBackup || o.Again) && !o.InPlace:
+		return errors.New("--no-backup and --again go with --in-place")
+	case o.Jobs < 0:
+		return errors.New("--jobs must be 1 or more")
+	case o.unattended() && slices.Contains(o.Inputs, standardStream):
+		return errors.New("--out-dir and --in-place need file names, not standard input")
+	}
+	return nil
+}
+
+// unattended is true in the modes that serve a drop folder.
+func (o *Options) unattended() bool { return o.InPlace || o.OutDir != "" }
+
+// oneOutput is true when all inputs write to -o or standard output.
+func (o *Options) oneOutput() bool { return !o.unattended() && o.SplitDir == "" && !o.NoOutput }
+
+// WritesFiles reports whether an interrupted run would have something to tidy up.
+func (o *Options) WritesFiles() bool {
+	return o.InPlace || o.Output+o.OutDir+o.SplitDir+o.Rejects+o.Report+o.Log != ""
+}

@@ -1,0 +1,58 @@
+package batch
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// maxLinks stops a loop of symbolic links.
+const maxLinks = 40
+
+// A resolver finds the real path of a file that need not exist yet. It remembers folders.
+type resolver map[string]string
+
+func (r resolver) resolve(path string) string {
+	for range maxLinks {
+		folder, name := filepath.Split(path)
+		folder = r.folder(folder)
+		path = filepath.Join(folder, name)
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if path = target; !filepath.IsAbs(target) {
+			path = folder + string(filepath.Separator) + target
+		}
+	}
+	return path
+}
+
+func (r resolver) folder(path string) string {
+	if known, ok := r[path]; ok {
+		return known
+	}
+	resolved, err := filepath.EvalSymlinks(path)
+	switch clean := filepath.Clean(path); {
+	case err != nil && filepath.Dir(clean) != clean:
+		resolved = filepath.Join(r.folder(filepath.Dir(clean)), filepath.Base(clean))
+	case err != nil:
+		resolved = clean
+	case !filepath.IsAbs(resolved):
+		if absolute, err := filepath.Abs(resolved); err == nil {
+			resolved = r.folder(absolute)
+		}
+	}
+	r[path] = resolved
+	return resolved
+}
+
+// key is equal for two paths of one file.
+func (r resolver) key(path string) string {
+	if namesIgnoreCase {
+		return strings.ToLower(r.resolve(path))
+	}
+	return r.resolve(path)
+}
+
+func (r resolver) same(a, b string) bool { return r.key(a) == r.key(b) }

@@ -1,0 +1,136 @@
+package batch
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A task is one input and the places where its results go.
+type task struct {
+	source
+	output, rejects, report destination
+	// split is the folder for the files of [Job.Create].
+	split  string
+	result Result
+}
+
+// A destination is a file to write. The zero value is none.
+type destination struct {
+	name string
+	// path is name with its links followed.
+	path string
+	// stream is set for standard output and error, and device for other things that are not files.
+	stream *os.File
+	device bool
+	// inFolder is set when we chose the name, and make its folder.
+	inFolder bool
+}
+
+func (d destination) isFile() bool { return d.name != "" && d.stream == nil && !d.device }
+
+// plan settles every name, and refuses a run that would write over an input or write one file twice.
+func (r *run) plan(sources []source) error {
+	if len(sources) > 1 && r.oneOutput() && !r.Shared {
+		return fmt.Errorf("%d inputs (%s, %s...) cannot share one output; write one for each with --out-dir DIR",
+			len(sources), sources[0].name, sources[1].name)
+	}
+	planned := map[string]bool{}
+	for _, s := range sources {
+		if len(sources) > 1 && s.isRegular() {
+			key := r.paths.key(s.name)
+			if r.OutDir != "" {
+				key += "\x00" + s.relative // a link to an input has an output of its own
+			}
+			if planned[key] {
+				continue
+			}
+			planned[key] = true
+		}
+		r.tasks = append(r.tasks, r.newTask(s))
+	}
+	if r.oneOutput() {
+		r.shared = r.newSink(r.named(cmp.Or(r.Output, standardStream)))
+	}
+	if !r.WritesFiles() && !isRegular(os.Stdout) {
+		return nil
+	}
+	return r.checkCollisions()
+}
+
+func (r *run) newTask(s source) *task {
+	t := &task{source: s, split: r.SplitDir}
+	if s.relative == "" && !s.isStdin() {
+		return t
+	}
+	relative := cmp.Or(s.relative, s.name)
+	switch {
+	case r.InPlace:
+		t.output = destination{name: s.name, path: r.paths.resolve(s.name)}
+	case r.OutDir != "" && r.Extension != "":
+		t.output = r.inFolder(r.OutDir, stem(relative)+r.Extension)
+	case r.OutDir != "":
+		t.output = r.inFolder(r.OutDir, relative)
+	case r.SplitDir != "" && r.several:
+		t.split = filepath.Join(r.SplitDir, stem(relative))
+	}
+	t.rejects = r.beside(r.Rejects, relative+rejectsSuffix)
+	t.report = r.beside(r.Report, relative+reportSuffix)
+	return t
+}
+
+// stem drops a name's extension, and that of its compression.
+func stem(name string) string {
+	if isCompressed(name) {
+		name = strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
+
+// beside places a side output. In a batch each input has its own, since they
+// may differ in encoding, and a rerun must not lose those of the files that it skips.
+func (r *run) beside(given, name string) destination {
+	if given == "" {
+		return destination{}
+	}
+	d := r.named(given)
+	if isFolder(given) || d.isFile() && (r.several || os.IsPathSeparator(given[len(given)-1])) {
+		return r.inFolder(given, name)
+	}
+	return d
+}
+
+func (r *run) inFolder(folder, name string) destination {
+	name = filepath.Join(folder, name)
+	return destination{name: name, path: r.paths.resolve(name), inFolder: true}
+}
+
+func (r *run) named(name string) destination {
+	if name == standardStream {
+		return destination{name: "standard output", stream: os.Stdout}
+	}
+	if info, err := os.Stat(name); err == nil {
+		for _, stream := range []*os.File{os.Stdout, os.Stderr} {
+			if isSameFile(stream, info) { // such as /dev/stdout
+				return destination{name: name, stream: stream}
+			}
+		}
+		if !info.Mode().IsRegular() {
+			return destination{name: name, device: true}
+		}
+	}
+	return destination{name: name, path: r.paths.resolve(name)}
+}
+
+func isSameFile(f *os.File, info fs.FileInfo) bool {
+	opened, err := f.Stat()
+	return err == nil && os.SameFile(opened, info)
+}
+
+func isRegular(f *os.File) bool {
+	info, err := f.Stat()
+	return err == nil && info.Mode().IsRegular()
+}

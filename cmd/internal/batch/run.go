@@ -1,0 +1,173 @@
+package batch
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/flatiron/flatiron/cmd/internal/safefile"
+	"github.com/flatiron/flatiron/cmd/internal/terminal"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// ErrClosedPipe ends a run whose reader wants no more.
+var ErrClosedPipe = errors.New("the output was closed")
+
+// A Result is what became of one input.
+type Result struct {
+	Counts
+	// Err has already been shown to the user.
+	Err error
+	// outcome is for the closing table. It is empty for an input that the run never finished.
+	outcome string
+}
+
+type run struct {
+	Options
+	do      func(context.Context, *Job) error
+	tasks   []*task
+	several bool
+	// shared is -o or standard output.
+	shared *sink
+	paths  resolver
+	files  safefile.Group
+	stderr *terminal.Progress
+	log    runLog
+	stop   context.CancelCauseFunc
+}
+
+// Run calls do for each input, and shows the errors that it returns. Run's own
+// error is one of the whole run, and is for the caller to show. When ctx ends,
+// Run tidies up and returns without waiting for do.
+func Run(ctx context.Context, o Options, do func(context.Context, *Job) error) ([]Result, error) {
+	if len(o.Inputs) == 0 {
+		o.Inputs = []string{standardStream}
+	}
+	if err := o.check(); err != nil {
+		return nil, err
+	}
+	r := &run{Options: o, do: do, paths: resolver{}, stderr: terminal.NewProgress(os.Stderr)}
+	ctx, r.stop = context.WithCancelCause(ctx)
+	defer r.stop(nil)
+
+	var sources []source
+	sources, r.several = r.expand()
+	err := r.plan(sources)
+	if r.Log != "" && !r.DryRun && !errors.Is(err, errLogCollides) {
+		err = cmp.Or(r.log.open(r.Log), err)
+	}
+	var results []Result
+	if err == nil {
+		err = r.await(ctx)
+		results = r.summarize()
+	}
+	if err != nil {
+		r.log.add(r.Explain("", err))
+	}
+	return results, cmp.Or(err, r.log.close())
+}
+
+// await runs the tasks until they end or the run is stopped.
+func (r *run) await(ctx context.Context) error {
+	r.showProgress()
+	defer r.stderr.Stop()
+	defer r.files.Abandon()
+	if !r.WritesFiles() {
+		return cmp.Or(r.runAll(ctx), context.Cause(ctx))
+	}
+	done := make(chan error, 1)
+	go func() { done <- r.runAll(ctx) }()
+	select {
+	case err := <-done:
+		return cmp.Or(context.Cause(ctx), err)
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (r *run) showProgress() {
+	if r.tasks[0].isStdin() && terminal.Is(os.Stdin) {
+		r.notef("flatiron: no file was named, so it is reading what you type")
+		return
+	}
+	// On a shared screen the bar would run into the output, or into a pager.
+	if r.Quiet || r.shared != nil && r.shared.stream != nil && !isRegular(r.shared.stream) && !r.DryRun {
+		return
+	}
+	var total int64
+	for _, t := range r.tasks {
+		if t.isRegular() {
+			total += t.info.Size()
+		}
+	}
+	r.stderr.Start(total)
+}
+
+func (r *run) runAll(ctx context.Context) error {
+	workers := min(cmp.Or(r.Jobs, runtime.GOMAXPROCS(0)), len(r.tasks))
+	if r.shared != nil {
+		workers = 1
+		if err := r.shared.open(); err != nil {
+			return err
+		}
+		defer r.shared.discard()
+	}
+	var taken atomic.Int64
+	work := func() {
+		for i := int(taken.Add(1)) - 1; i < len(r.tasks) && ctx.Err() == nil; i = int(taken.Add(1)) - 1 {
+			r.runTask(ctx, r.tasks[i])
+		}
+	}
+	var helpers sync.WaitGroup
+	for range workers - 1 {
+		helpers.Go(work)
+	}
+	work()
+	helpers.Wait()
+	switch {
+	case ctx.Err() != nil:
+	case r.shared != nil:
+		return r.finishShared()
+	case r.InPlace && r.several && !r.DryRun:
+		pruneHistories(r.tasks)
+	}
+	return nil
+}
+
+func (r *run) finishShared() error {
+	if !slices.ContainsFunc(r.tasks, func(t *task) bool { return t.result.Err == nil }) {
+		return nil
+	}
+	var err error
+	if r.Finish != nil {
+		err = r.Finish(r.shared)
+	}
+	if err == nil {
+		err = r.shared.commit()
+	}
+	if safefile.IsClosedPipe(err) {
+		return ErrClosedPipe
+	}
+	return err
+}
+
+// tell shows notes, unless the run is quiet, and then an error. Both go in the log.
+func (r *run) tell(notes, failure string) {
+	r.log.add(notes + failure)
+	if r.Quiet {
+		notes = ""
+	}
+	if notes+failure != "" {
+		fmt.Fprint(r.stderr, notes+failure)
+	}
+}
+
+func (r *run) notef(format string, args ...any) {
+	r.tell(record.Printable(fmt.Sprintf(format, args...))+"\n", "")
+}

@@ -1,0 +1,159 @@
+package batch
+
+import (
+	"bufio"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/flatiron/flatiron/cmd/internal/safefile"
+	"github.com/flatiron/flatiron/cmd/internal/terminal"
+)
+
+// A sink writes to a destination, which it opens when it first needs to.
+type sink struct {
+	destination
+	run     *run
+	written int64
+	// digest, if set, sums what is written.
+	digest *xxhash.Digest
+
+	w      io.Writer
+	staged *safefile.File
+	// closers are the layers over the file, outermost last.
+	closers []func() error
+	// buffered is for side outputs, which come a record at a time.
+	buffered bool
+}
+
+// A writeError is a failure of the output, for which no input is to blame.
+type writeError struct {
+	name string
+	err  error
+}
+
+func (e writeError) Error() string { return fmt.Sprintf("cannot write %s: %v", e.name, e.err) }
+func (e writeError) Unwrap() error { return e.err }
+
+// cannotWrite keeps temporary names out of a message.
+func cannotWrite(name string, err error) error {
+	switch cause := err.(type) { //nolint:errorlint // only the outermost layer names the temporary file
+	case nil, writeError:
+		return err
+	case *fs.PathError:
+		err = cause.Err
+	case *os.LinkError:
+		err = cause.Err
+	}
+	if errors.Is(err, safefile.ErrChanging) {
+		return err
+	}
+	return writeError{name, err}
+}
+
+func (r *run) newSink(d destination) *sink { return &sink{destination: d, run: r} }
+
+func (s *sink) Write(p []byte) (int, error) {
+	if err := s.open(); err != nil {
+		return 0, err
+	}
+	if s.digest != nil {
+		_, _ = s.digest.Write(p)
+	}
+	n, err := s.w.Write(p)
+	s.written += int64(n)
+	return n, cannotWrite(s.name, err)
+}
+
+func (s *sink) open() (err error) {
+	if s.w != nil {
+		return nil
+	}
+	w, err := s.openFile()
+	if err != nil {
+		return cannotWrite(s.name, err)
+	}
+	switch {
+	case s.isFile() && isCompressed(s.name):
+		encoder, err := compress(s.name, w)
+		if err != nil {
+			return cannotWrite(s.name, err)
+		}
+		w, s.closers = encoder, append(s.closers, encoder.Close)
+	case s.isTerminal() && !s.run.Shared:
+		guard := terminal.NewGuard(w)
+		w, s.closers = guard, append(s.closers, guard.Close)
+	}
+	if s.buffered {
+		buffer := bufio.NewWriterSize(w, 32<<10)
+		w, s.closers = buffer, append(s.closers, buffer.Flush)
+	}
+	s.w = w
+	return nil
+}
+
+func (s *sink) openFile() (io.Writer, error) {
+	switch {
+	case s.name == "" || s.run.DryRun:
+		return io.Discard, nil
+	case s.stream != nil:
+		return s.stream, nil
+	case s.device:
+		device, err := os.OpenFile(s.name, os.O_WRONLY, 0)
+		s.closers = append(s.closers, device.Close)
+		return device, err
+	}
+	var err error
+	s.staged, err = s.run.files.Create(s.path)
+	if s.inFolder && errors.Is(err, fs.ErrNotExist) {
+		if err = os.MkdirAll(filepath.Dir(s.path), 0o777); err == nil {
+			s.staged, err = s.run.files.Create(s.path)
+		}
+	}
+	return s.staged, err
+}
+
+func (s *sink) isTerminal() bool { return s.stream != nil && terminal.Is(s.stream) }
+
+// escaped reports whether bytes have gone where they cannot be taken back.
+func (s *sink) escaped() bool { return s.written > 0 && (s.stream != nil || s.device) && !s.run.DryRun }
+
+// flush sends every byte on to the file, so that a full disk shows before anything is replaced.
+func (s *sink) flush() error {
+	err := s.open()
+	for ; len(s.closers) > 0; s.closers = s.closers[:len(s.closers)-1] {
+		err = cmp.Or(err, s.closers[len(s.closers)-1]())
+	}
+	return cannotWrite(s.name, err)
+}
+
+// commit waits for the disk only in place: elsewhere the input is still there to start from.
+func (s *sink) commit() error {
+	if err := s.flush(); err != nil || s.staged == nil {
+		return err
+	}
+	if s.run.InPlace {
+		return cannotWrite(s.name, s.staged.CommitDurably(safefile.Always))
+	}
+	return cannotWrite(s.name, s.staged.Commit())
+}
+
+// discard drops what was not committed, and leaves the sink as new.
+func (s *sink) discard() {
+	if s.w != nil {
+		_ = s.flush() // ends the encoder, and shows what a terminal is still owed
+	}
+	if s.staged != nil {
+		s.staged.Discard()
+	}
+	if s.digest != nil {
+		s.digest.Reset()
+	}
+	s.w, s.staged, s.written = nil, nil, 0
+}
