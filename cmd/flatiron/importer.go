@@ -57,23 +57,23 @@ func packageFiles(c *cli.Context, flag string) []string {
 	return []string{name}
 }
 
-// A tableWriter writes the table that r reads to the job's output.
-type tableWriter func(ctx context.Context, job *batch.Job, r *parse.Reader) error
+// A tableWriter writes the table of a file to the job's output.
+type tableWriter func(ctx context.Context, job *batch.Job, source normalize.Source, file importer.File) error
 
 // writerFor writes the chosen target or, if --to names an importer, what is safe for that.
 func writerFor(c *cli.Context, chosen dialect.Target) (tableWriter, error) {
 	if (!c.IsSet("to") || strings.EqualFold(c.String("to"), "csv")) && !c.IsSet("manager") {
-		return func(ctx context.Context, job *batch.Job, r *parse.Reader) error {
-			return normalize.Write(ctx, job.Out, r, chosen)
+		return func(ctx context.Context, job *batch.Job, source normalize.Source, _ importer.File) error {
+			return normalize.Write(ctx, job.Out, source, chosen)
 		}, nil
 	}
 	consumer, err := importerNamed(c, "to")
-	return func(ctx context.Context, job *batch.Job, r *parse.Reader) error {
-		plan, err := consumer.Plan(importer.FileOf(r), chosen)
+	return func(ctx context.Context, job *batch.Job, source normalize.Source, file importer.File) error {
+		plan, err := consumer.Plan(file, chosen)
 		if err != nil {
 			return blameColumns(err)
 		}
-		if err := normalize.Write(ctx, job.Out, r, plan.Target); err != nil || c.Bool("quiet") {
+		if err := normalize.Write(ctx, job.Out, source, plan.Target); err != nil || c.Bool("quiet") {
 			return err
 		}
 		_, err = io.WriteString(job.Notes, plan.Instructions(loadPath(c.String("output"))))

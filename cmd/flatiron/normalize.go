@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/compare/importer"
 	"github.com/flatiron/flatiron/parse"
 )
 
@@ -55,7 +56,7 @@ func runNormalize(c *cli.Context) error {
 		return err
 	}
 	return runBatch(c, batch.Options{AlsoReads: packageFiles(c, "to")}, func(ctx context.Context, job *batch.Job) error {
-		return input.run(ctx, job, func(r *parse.Reader) error { return write(ctx, job, r) })
+		return input.run(ctx, job, func(r *parse.Reader) error { return write(ctx, job, r, importer.FileOf(r)) })
 	})
 }
 
