@@ -2,7 +2,9 @@ package scan
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
+	"math/bits"
 	"unicode/utf8"
 
 	"github.com/flatiron/flatiron/parse/dialect"
@@ -88,4 +90,18 @@ func (s *positional) lengthFault(at int, line []byte, length int) *record.Fault 
 		fault.Hint = "--ragged lets only the last field be short"
 	}
 	return fault
+}
+
+// Unpadded returns the size of text without the pads at its end.
+func Unpadded(text []byte, pad byte) int {
+	size := len(text)
+	for ; size >= 8; size -= 8 {
+		if word := binary.LittleEndian.Uint64(text[size-8:]) ^ 0x0101010101010101*uint64(pad); word != 0 {
+			return size - bits.LeadingZeros64(word)/8
+		}
+	}
+	for size > 0 && text[size-1] == pad {
+		size--
+	}
+	return size
 }

@@ -1,0 +1,147 @@
+package schema
+
+import "slices"
+
+// The bounds of backtracking.
+const (
+	// Lookback is how many values and record boundaries can at least be read
+	// again, or eight for each part of the layout if that is more.
+	Lookback = 2048
+	// LookbackBytes bounds the text that can be read again.
+	LookbackBytes = 1 << 20
+	// MaxRetries bounds the other readings tried without getting further in the file.
+	MaxRetries = 200_000
+
+	// retriesPerByte are earned by getting further, so that time stays linear.
+	retriesPerByte = 256
+	// easyRetries are tried before it pays to remember which have failed.
+	easyRetries = 256
+	// settleBytes is how much text is read between settlements.
+	settleBytes = 64 << 10
+)
+
+// A choice is a reading that is still to try.
+type choice struct {
+	state
+	events, undo int
+}
+
+type undo struct {
+	loop int
+	was  counter
+}
+
+// history is what a machine needs to go back.
+type history struct {
+	choices []choice
+	undo    []undo
+	// retries counts those since the furthest miss, and spent is what they have cost.
+	retries, spent int
+	failed         map[uint64]struct{}
+	// settleAt is the position of the next settlement.
+	settleAt int
+	furthest furthest
+}
+
+func (m *machine) push(pc int) {
+	c := choice{m.state, len(m.events), len(m.undo)}
+	c.pc = pc
+	m.choices = append(m.choices, c)
+}
+
+func (m *machine) setCounter(loop int, c counter) {
+	m.undo = append(m.undo, undo{loop, m.counters[loop]})
+	m.counters[loop] = c
+}
+
+// backtrack resumes the last choice, or reports that none is left.
+func (m *machine) backtrack() bool {
+	for len(m.choices) > 0 && m.stop == nil && m.spent < MaxRetries && !m.reachedError() {
+		c := &m.choices[len(m.choices)-1]
+		m.choices = m.choices[:len(m.choices)-1]
+		for _, u := range slices.Backward(m.undo[c.undo:]) {
+			m.counters[u.loop] = u.was
+		}
+		if m.furthest.keepsPath {
+			m.furthest.save(m.events, c.events)
+		}
+		m.spent += 1 + (m.pos-c.pos)/1024
+		m.state, m.events, m.undo = c.state, m.events[:c.events], m.undo[:c.undo]
+		if m.retries++; m.retries < easyRetries || !m.hasFailedHere() {
+			return true
+		}
+	}
+	return false
+}
+
+// reachedError reports whether the reading has come up to text that could not be read.
+func (m *machine) reachedError() bool {
+	return m.Err != nil && max(m.pos, m.furthest.at)+m.lookahead >= len(m.Text)
+}
+
+// hasFailedHere remembers the state, and reports whether it was tried before.
+// That keeps a run of optional parts from taking exponential time.
+func (m *machine) hasFailedHere() bool {
+	here, key := m.Offset+int64(m.pos), uint64(0)
+	mix := func(value int64, flag bool) {
+		if value *= 2; flag {
+			value++
+		}
+		key = (key ^ key>>29 ^ uint64(value)) * 0x9E3779B97F4A7C15
+	}
+	mix(here, m.fresh)
+	mix(int64(m.pc)<<24|int64(m.probing), false)
+	for loop := m.code[m.pc].loop; loop >= 0; loop = m.loops[loop].outer {
+		mix(int64(m.counters[loop].turns), m.counters[loop].began == here)
+	}
+	if m.failed == nil {
+		m.failed = map[uint64]struct{}{}
+	}
+	_, seen := m.failed[key]
+	m.failed[key] = struct{}{}
+	return seen
+}
+
+func (m *machine) isDue() bool {
+	return m.pos >= m.settleAt || len(m.events)+len(m.choices) > 8*m.lookback
+}
+
+// settle gives up the choices that have fallen behind, and hands the events before the rest to the sink.
+func (m *machine) settle() bool {
+	keep := len(m.choices)
+	for ; keep > 0 && len(m.choices)-keep < 2*m.lookback; keep-- {
+		if c := &m.choices[keep-1]; len(m.events)-c.events > m.lookback || m.pos-c.pos > LookbackBytes {
+			break
+		}
+	}
+	return m.settleUpTo(keep)
+}
+
+func (m *machine) settleUpTo(keep int) bool {
+	first := choice{m.state, len(m.events), len(m.undo)}
+	if keep < len(m.choices) {
+		first = m.choices[keep]
+	}
+	if m.stop = m.sink.take(m.events[:first.events]); m.stop != nil {
+		return false
+	}
+	m.choices, m.events, m.undo = dropFirst(m.choices, keep), dropFirst(m.events, first.events), dropFirst(m.undo, first.undo)
+	shift := 0
+	if first.pos > len(m.Text)/2 && first.pos > 2*settleBytes {
+		shift = m.discard(first.pos)
+	}
+	for i := range m.choices {
+		c := &m.choices[i]
+		c.pos, c.events, c.undo = c.pos-shift, c.events-first.events, c.undo-first.undo
+	}
+	for i := 0; shift > 0 && i < len(m.events); i++ {
+		m.events[i].start -= uint32(shift)
+		m.events[i].end -= uint32(shift)
+	}
+	m.pos, m.recordStart = m.pos-shift, max(0, m.recordStart-shift)
+	m.settleAt = m.pos + 4*settleBytes
+	m.furthest.shift(shift, first.pos, first.events)
+	return true
+}
+
+func dropFirst[T choice | event | undo](s []T, n int) []T { return s[:copy(s, s[n:])] }

@@ -1,0 +1,150 @@
+package schema
+
+import (
+	"bytes"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+)
+
+// field takes one delimited field.
+func (m *machine) field(in *instruction) bool {
+	n, start := in.node, m.pos
+	if n.wrap != "" {
+		if at := m.findWrap(n); at >= 0 {
+			return m.wrappedField(in, at)
+		}
+	}
+	kind, floor, at := bare, start, start
+	for {
+		if m.need(at + m.lookahead); at >= len(m.Text) {
+			at = floor + len(trimEndMarks(m.Text[floor:]))
+			break
+		}
+		if at = m.nextMark(at); at+m.lookahead > m.masked && !m.Ended || at == m.masked {
+			if at-start > m.options.MaxRecord {
+				return m.tooLong(n, start)
+			}
+			continue
+		}
+		rest := m.Text[at:]
+		if begins := n.stops.begins[rest[0]]; begins == surely || begins == maybe && n.stops.at(rest) {
+			break
+		} else if begins == maybe && n.stops.surplusAt(rest) != nil {
+			return m.surplus(in, at)
+		}
+		if at++; dialect.HasToken(rest, n.escape) {
+			at += n.escapedSize(rest) - 1
+			kind, floor = escaped, at
+		}
+	}
+	switch {
+	case at-start > m.options.MaxRecord:
+		return m.tooLong(n, start)
+	case m.Offset+int64(start) == m.claimed && n.stops.lines && (at == len(m.Text) || m.Text[at] < ' ' && m.Text[at] != '\t'):
+		return false
+	case at > start && m.Text[start] == '"' && m.cutsQuotedValue(n, at):
+		return m.missAt(start, miss{in: in, flaw: cutQuote})
+	}
+	m.add(n, kind, start, at)
+	m.pos = at
+	return true
+}
+
+// escapedSize is that of the escape that text begins with, and of what it escapes.
+func (n *node) escapedSize(text []byte) int {
+	_, size := utf8.DecodeRune(text[len(n.escape):])
+	if bytes.HasPrefix(text[len(n.escape):], []byte(crlf)) {
+		size = len(crlf)
+	}
+	return len(n.escape) + size
+}
+
+func (m *machine) surplus(in *instruction, at int) bool {
+	if lineBreak := bytes.LastIndexByte(m.Text[max(0, at-settleBytes):at], '\n'); lineBreak >= 0 || at <= settleBytes {
+		m.claim(max(0, at-settleBytes) + lineBreak + 1)
+	}
+	return m.missAt(at, miss{in: in, flaw: surplusDelimiter})
+}
+
+// cutsQuotedValue reports whether a field that opens with a quote, and ends
+// at end, is only the start of a value that is closed later in its line.
+func (m *machine) cutsQuotedValue(n *node, end int) bool {
+	if m.options.Naive || m.options.Quote != nil || n.wrap != "" || bytes.Count(m.Text[m.pos:end], []byte{'"'})%2 == 0 {
+		return false
+	}
+	const reach = 4 << 10
+	m.need(end + reach + m.lookahead)
+	rest := m.Text[end:min(end+reach, len(m.Text))]
+	closing := bytes.IndexAny(rest, "\"\r\n")
+	if closing < 0 || rest[closing] != '"' {
+		return false
+	}
+	after := m.Text[end+closing+1:]
+	return len(after) == 0 || after[0] < ' ' || n.stops.at(after)
+}
+
+// findWrap returns where the field's opening wrap is, or -1.
+func (m *machine) findWrap(n *node) int {
+	at := m.pos
+	if n.Right {
+		at = m.skipPads(n, at)
+	}
+	if m.need(at + m.lookahead); dialect.HasToken(m.Text[at:], n.wrap) {
+		return at
+	}
+	return -1
+}
+
+func (m *machine) skipPads(n *node, at int) int {
+	for m.need(at + m.lookahead); dialect.HasToken(m.Text[at:], n.Pad) && n.stops.begins[n.Pad[0]] == never; m.need(at + m.lookahead) {
+		if at += len(n.Pad); at-m.pos > m.options.MaxRecord {
+			break
+		}
+	}
+	return at
+}
+
+func (m *machine) wrappedField(in *instruction, opening int) bool {
+	n, kind := in.node, wrapped
+	start := opening + len(n.wrap)
+	for at := start; ; {
+		if m.need(at + m.lookahead); at >= len(m.Text) || at-start > m.options.MaxRecord {
+			m.spent += (at - start) / 1024
+			return m.missAt(opening, miss{in: in, flaw: unclosedWrap})
+		}
+		if at = m.nextMark(at); at+m.lookahead > m.masked && !m.Ended || at == m.masked {
+			continue
+		}
+		switch rest := m.Text[at:]; {
+		case dialect.HasToken(rest, n.escape):
+			at, kind = at+n.escapedSize(rest), wrappedAndEscaped
+		case !dialect.HasToken(rest, n.wrap):
+			at++
+		case dialect.HasToken(rest[len(n.wrap):], n.wrap) && n.doubles():
+			at, kind = at+2*len(n.wrap), wrappedAndEscaped
+		default:
+			m.add(n, kind, start, at)
+			m.pos = at + len(n.wrap)
+			m.pos = m.skipPads(n, m.pos)
+			return m.endsField(n) || m.missAt(m.pos, miss{in: in, flaw: textAfterWrap})
+		}
+	}
+}
+
+func (n *node) doubles() bool { return utf8.RuneCountInString(n.wrap) == 1 }
+
+func (m *machine) endsField(n *node) bool {
+	rest := m.Text[m.pos:]
+	return len(rest) == 0 || n.stops.begins[rest[0]] != never || rest[0] < ' ' || len(n.stops.tokens) == 0
+}
+
+func (m *machine) tooLong(n *node, start int) bool {
+	m.stop = m.Locate(record.Fault{
+		At: start, Err: record.ErrTooLong, Message: fmt.Sprintf("%s is longer than %d bytes", n.path(), m.options.MaxRecord),
+		Hint: "check the schema's delimiters against the file's, or raise --max-record",
+	})
+	return false
+}

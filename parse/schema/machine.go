@@ -1,0 +1,245 @@
+package schema
+
+import (
+	"bytes"
+
+	"github.com/flatiron/flatiron/parse/schema/layout"
+)
+
+type eventKind uint8
+
+const (
+	opened eventKind = iota
+	closed
+	// bare, wrapped and escaped are fields. An escaped one may be wrapped too.
+	bare
+	wrapped
+	escaped
+	wrappedAndEscaped
+)
+
+// An event is a step of a reading. A field's text, without its wrap, is [start, end).
+type event struct {
+	node       *node
+	start, end uint32
+	kind       eventKind
+}
+
+// A sink takes the events that can no longer be undone.
+type sink interface {
+	take(events []event) error
+}
+
+// A machine runs a program over one text.
+type machine struct {
+	*program
+	input
+	options Options
+	sink    sink
+	ruler   ruler
+
+	state
+	events   []event
+	counters []counter
+	history
+	// stop is an error that no other reading could avoid.
+	stop error
+
+	// recordStart is where the last outermost positional record began.
+	recordStart int
+	// claimed is the offset of the last line that showed a tag, or every field, of
+	// some record. Such a line is damaged if it does not fit, and never one long value.
+	claimed int64
+	// dataAt is the offset of some text that is not blank.
+	dataAt int64
+	bulk   bulk
+}
+
+// A state is the part of a machine that a choice saves whole.
+type state struct {
+	pc, pos int
+	// probing, if not 0, is the shortest tag that may be matched. No field may come before it.
+	probing int32
+	// fresh says that the open record has no child yet.
+	fresh bool
+}
+
+type counter struct {
+	turns int
+	// began is the offset at which the last turn began.
+	began int64
+}
+
+func (m *machine) run() error {
+	for {
+		in, ok := &m.code[m.pc], true
+		m.pc++
+		switch in.op {
+		case opOpen:
+			ok = m.open(in)
+		case opClose:
+			m.add(in.node, closed, m.pos, m.pos)
+			m.fresh = false
+		case opField:
+			ok = m.probing == 0 && m.field(in)
+		case opRun:
+			ok = m.probing == 0 && m.positionalFields(in)
+		case opLacking:
+			m.add(in.node, bare, m.pos, m.pos)
+		case opSeparator:
+			ok = m.fresh && in.node.record.Order == layout.Infix || m.pass(in.token) || m.miss(in)
+			m.fresh = false
+		case opTerminator:
+			ok = m.pass(in.token) || m.passCut(in.token) || m.miss(in)
+		case opRepeater:
+			ok = m.counters[in.loop].turns == 1 || m.pass(in.token) || m.miss(in)
+		case opGap:
+			m.pass(in.token)
+		case opMore:
+			ok = m.hasMore() || m.miss(in)
+		case opTable:
+			ok = m.probing != 0 || m.takeTable(in)
+		case opOptional:
+			if m.mayEnd() && m.onlyLeft(endMarks) {
+				m.pc = in.target
+				break
+			}
+			fallthrough
+		case opTry:
+			m.push(in.target)
+		case opProbe:
+			if m.probing == 0 {
+				m.push(m.pc)
+				m.pc, m.probing = in.target, int32(in.size)
+			}
+		case opReset:
+			m.setCounter(in.loop, counter{})
+		case opLoop:
+			ok = m.turn(in)
+		case opJump:
+			m.pc = in.target
+		case opEnd:
+			if ok = m.probing == 0 && (m.onlyLeft(endMarks+" \t") || m.miss(in)); ok && m.Err == nil {
+				return m.sink.take(m.events)
+			}
+			ok = false
+		}
+		if !ok && !m.backtrack() {
+			return m.failure()
+		}
+	}
+}
+
+func (m *machine) add(n *node, kind eventKind, start, end int) {
+	m.events = append(m.events, event{n, uint32(start), uint32(end), kind})
+}
+
+func (m *machine) open(in *instruction) bool {
+	n, start := in.node, m.pos
+	if n.Positional && !n.positional() {
+		m.recordStart = start
+	}
+	if n.tag != nil {
+		if len(n.Tag) < int(m.probing) {
+			return false
+		}
+		if !m.matchTag(n) {
+			return m.miss(in)
+		}
+		if m.probing == 0 && (start == 0 || m.Text[start-1] == '\n') {
+			m.claim(start)
+		}
+		m.probing = 0
+	}
+	m.add(n, opened, start, start)
+	m.fresh = true
+	return true
+}
+
+func (m *machine) matchTag(n *node) bool {
+	m.need(m.pos + 2*len(n.tag.text))
+	if !n.Positional {
+		return m.pass(n.tag) || m.passCut(n.tag)
+	}
+	at, found := m.findTag(n, m.pos)
+	if found && n.fields == 0 {
+		m.pos = at + len(n.Tag)
+	}
+	return found
+}
+
+func (m *machine) claim(lineStart int) { m.claimed = max(m.claimed, m.Offset+int64(lineStart)) }
+
+func (m *machine) pass(t *token) bool {
+	m.need(m.pos + m.lookahead)
+	size := t.match(m.Text[m.pos:])
+	if m.pos += size; size > 0 && t.endsLine && m.options.SkipEmpty {
+		m.passEmptyLines()
+	}
+	return size > 0
+}
+
+func (m *machine) passEmptyLines() {
+	for m.need(m.pos + 1); m.pos < len(m.Text) && (m.Text[m.pos] == '\r' || m.Text[m.pos] == '\n'); m.need(m.pos + 1) {
+		m.pos++
+	}
+}
+
+// passCut passes a token whose line end is missing at the end of the file.
+func (m *machine) passCut(t *token) bool {
+	if !t.endsLine || !m.Ended {
+		return false
+	}
+	rest := trimEndMarks(m.Text[m.pos:])
+	for _, spelling := range t.spellings {
+		if bytes.Equal(rest, trimEndMarks([]byte(spelling))) {
+			m.pos = len(m.Text)
+			return true
+		}
+	}
+	return false
+}
+
+func (m *machine) hasMore() bool {
+	m.need(m.pos + 2)
+	return len(m.Text)-m.pos > 1 || m.pos < len(m.Text) && m.Text[m.pos] != 0x1A
+}
+
+// mayEnd is a quick test that spares most calls of onlyLeft.
+func (m *machine) mayEnd() bool { return m.pos >= len(m.Text) || m.Text[m.pos] < ' ' }
+
+// onlyLeft reports whether the rest of the file is all of the given characters.
+func (m *machine) onlyLeft(chars string) bool {
+	for at := m.pos; m.Offset+int64(m.pos) > m.dataAt && at-m.pos <= m.options.MaxRecord; at = len(m.Text) {
+		m.need(at + 1)
+		if at == len(m.Text) {
+			return true
+		}
+		if rest := bytes.TrimLeft(m.Text[at:], chars); len(rest) > 0 {
+			if rest[0] > ' ' {
+				m.dataAt = m.Offset + int64(len(m.Text)-len(rest))
+			}
+			break
+		}
+	}
+	return false
+}
+
+func (m *machine) turn(in *instruction) bool {
+	bounds, c, here := &m.loops[in.loop], m.counters[in.loop], m.Offset+int64(m.pos)
+	// Only a first turn may be empty, so that every loop ends.
+	if c.turns > 1 && c.began == here || m.isDue() && !m.settle() {
+		return false
+	}
+	switch {
+	case c.turns == bounds.max:
+		m.pc = in.exit
+		return true
+	case c.turns < bounds.min:
+		m.pc = in.target
+	case c.turns > 1 && bounds.max == layout.Unbounded:
+		c.turns-- // More turns make no difference, and equal states should look equal.
+	}
+	m.setCounter(in.loop, counter{c.turns + 1, here})
+	return true
+}

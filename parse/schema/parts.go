@@ -1,0 +1,75 @@
+// Package schema reads and writes flat files by their layout, as BizTalk's
+// flat-file disassembler and assembler do. Package xsd loads layouts from schemas.
+//
+// A layout is compiled to a small program that matches the text greedily and
+// backtracks within a window. What falls behind the window is settled and
+// written, so memory does not depend on the size of a message.
+package schema
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/flatiron/flatiron/parse/schema/layout"
+)
+
+// The kinds of data error that a layout adds to those of package record, for [errors.Is].
+var (
+	ErrMismatch = errors.New("the data does not fit the schema")
+	ErrInvalid  = errors.New("a value is not of its type")
+	ErrMessages = errors.New("the file does not hold exactly one message")
+)
+
+// Parts are the schemas of a file: any number of messages, between an optional header and trailer.
+type Parts struct{ Header, Body, Trailer *layout.Schema }
+
+// A part is the tree of one schema.
+type part struct {
+	*node
+	// gap may follow a message that does not end in a delimiter of its own.
+	gap *token
+	// several says that another message of this schema may follow.
+	several bool
+}
+
+// plant returns the trees of the header, the body and the trailer. Missing ones are nil.
+func (p *planter) plant(parts Parts) (header, body, trailer *part) {
+	var later []*node
+	followed := false
+	place := func(s *layout.Schema, isBody bool) *part {
+		if s == nil {
+			return nil
+		}
+		n := p.grow(s.Root, s, nil)
+		t, f := &part{node: n}, follow{next: later}
+		infix := n.delimiter != nil && n.Order == layout.Infix
+		if t.several = isBody && (!infix || s.SplitInfixRoot); t.several {
+			f.next = slices.Concat(later, n.leads)
+		}
+		switch {
+		case infix && t.several:
+			t.gap = n.delimiter
+			f.delimiters = append(f.delimiters, t.gap)
+		case n.Positional || !n.closed():
+			t.gap = p.token(crlf)
+		}
+		if followed && !n.closed() {
+			f.delimiters = append(f.delimiters, p.token(crlf))
+		}
+		n.rivals = later
+		p.place(n, f)
+		later, followed = slices.Concat(later, n.leads), true
+		return t
+	}
+	trailer = place(parts.Trailer, false)
+	body = place(parts.Body, true)
+	return place(parts.Header, false), body, trailer
+}
+
+// closed reports whether the node's own text shows where it ends.
+func (n *node) closed() bool {
+	if n.Positional || n.delimiter != nil && n.Order == layout.Postfix {
+		return true
+	}
+	return len(n.children) > 0 && n.children[len(n.children)-1].closed()
+}

@@ -1,0 +1,142 @@
+package schema
+
+import (
+	"bytes"
+	"unicode/utf8"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A ruler measures UTF-8 text in a schema's positions.
+type ruler struct {
+	encoding charset.Encoding
+	// ascii is the size of an ASCII character in the encoding.
+	ascii   int
+	encoded []byte
+}
+
+func newRuler(e charset.Encoding) ruler {
+	space, _ := e.Encode(nil, []byte{' '})
+	return ruler{encoding: e, ascii: len(space)}
+}
+
+// advance returns the size of the whole characters at the start of text that
+// fit in the given positions, and how many positions are left over.
+func (r *ruler) advance(n *node, text []byte, positions int) (size, left int) {
+	if !n.schema.CountBytes {
+		return scan.Advance(text, positions)
+	}
+	for size < len(text) {
+		char, cost := 1, r.ascii
+		if text[size] >= utf8.RuneSelf {
+			_, char = utf8.DecodeRune(text[size:])
+			r.encoded, _ = r.encoding.Encode(r.encoded[:0], text[size:size+char])
+			cost = max(1, len(r.encoded))
+		}
+		if cost > positions {
+			break
+		}
+		size, positions = size+char, positions-cost
+	}
+	return size, positions
+}
+
+func (r *ruler) measure(n *node, text []byte) int {
+	most := utf8.UTFMax * len(text)
+	_, left := r.advance(n, text, most)
+	return most - left
+}
+
+func (n *node) unit() string {
+	if n.schema.CountBytes {
+		return "bytes"
+	}
+	return "characters"
+}
+
+// isPlain reports whether each of the next positions is a byte that can end nothing.
+func (m *machine) isPlain(n *node, start, positions int) bool {
+	end := start + positions
+	m.need(end + m.lookahead)
+	if end > len(m.Text) || m.wide.Any(start, end) || n.schema.CountBytes && m.ruler.ascii > 1 {
+		return false
+	}
+	for at := m.nextMark(start); at < end; at = m.nextMark(at + 1) {
+		if c := m.Text[at]; c < ' ' || n.stops.begins[c] != never {
+			return false
+		}
+	}
+	return true
+}
+
+// extent returns where positional text ends, looking far enough for the given positions.
+func (m *machine) extent(n *node, start, positions int) int {
+	end := start + utf8.UTFMax*min(positions, m.options.MaxRecord/utf8.UTFMax)
+	m.need(end + m.lookahead)
+	end = min(end, len(m.Text))
+	for at := m.nextMark(start); at < end; at = m.nextMark(at + 1) {
+		if n.stops.at(m.Text[at:]) {
+			return at
+		}
+	}
+	if end > start && end == len(m.Text) && m.Text[end-1] == 0x1A {
+		end--
+	}
+	return end
+}
+
+// findTag tests a positional record's tag, and returns where it is.
+func (m *machine) findTag(n *node, start int) (at int, found bool) {
+	if at = start + n.TagOffset; n.TagOffset > 0 && !m.isPlain(n, start, n.TagOffset) {
+		limit := m.extent(n, start, n.TagOffset)
+		size, left := m.ruler.advance(n, m.Text[start:limit], n.TagOffset)
+		if at = start + size; left > 0 {
+			return at, false
+		}
+	}
+	m.need(at + len(n.Tag))
+	return at, dialect.HasToken(m.Text[at:], n.Tag)
+}
+
+// positionalFields takes a run of fields.
+func (m *machine) positionalFields(in *instruction) bool {
+	if !m.isPlain(in.node, m.pos, in.size) {
+		return m.measuredFields(in)
+	}
+	for _, n := range in.fields {
+		m.add(n, bare, m.pos+n.Gap, m.pos+n.size)
+		m.pos += n.size
+	}
+	return true
+}
+
+// measuredFields counts its way through the text. A character that straddles the end of a field goes to the next one.
+func (m *machine) measuredFields(in *instruction) bool {
+	limit, left := m.extent(in.node, m.pos, in.size), 0
+	for _, n := range in.fields {
+		gap, size := 0, 0
+		if n.Gap > 0 {
+			gap, left = m.ruler.advance(n, m.Text[m.pos:limit], left+n.Gap)
+		}
+		start := m.pos + gap
+		size, left = m.ruler.advance(n, m.Text[start:limit], left+n.Length)
+		if value := m.Text[start : start+size]; !n.stops.lines {
+			// With no line ends in the schema, a field may be one, but not hold one.
+			if cut := bytes.IndexAny(value, crlf); cut >= 0 && (n.mayLack || len(bytes.TrimSpace(value)) > 0) {
+				size, left, limit = cut, n.Length-cut, start+cut
+			}
+		}
+		if m.pos = start + size; m.pos == limit && left > 0 {
+			if !n.mayLack {
+				return m.missAt(limit, miss{in: in, flaw: shortRecord})
+			}
+			if left = 0; size == 0 && n.Min == 0 {
+				continue
+			}
+		}
+		m.add(n, bare, start, m.pos)
+	}
+	return left == 0 || m.missAt(m.pos, miss{in: in, flaw: cutCharacter})
+}

@@ -1,0 +1,126 @@
+package schema
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+)
+
+const (
+	crlf = "\r\n"
+	// endMarks may follow the last record: line ends, and the Ctrl-Z of DOS.
+	endMarks = "\r\n\x1a"
+)
+
+// A token is a delimiter or a tag. A nil token matches nothing.
+type token struct {
+	// text is how it is written, and spellings are how it may be read.
+	text      string
+	spellings []string
+	// endsLine says that its last character is a line break.
+	endsLine bool
+}
+
+// lineEnds says what the line ends in a schema's tokens stand for.
+type lineEnds struct {
+	// given, if set, replaces them.
+	given string
+	// exact is for a schema that gives different meanings to different line ends.
+	exact bool
+}
+
+func isLineEnd(text string) bool { return text == crlf || text == "\n" || text == "\r" }
+
+func (l lineEnds) token(text string) *token {
+	if text == "" {
+		return nil
+	}
+	t := &token{text: text, spellings: []string{text}, endsLine: strings.ContainsAny(text[len(text)-1:], crlf)}
+	with := func(end string) string {
+		if text == "\r" {
+			return end
+		}
+		return strings.NewReplacer(crlf, end, "\n", end).Replace(text)
+	}
+	switch {
+	case l.exact || !strings.ContainsAny(text, crlf):
+	case l.given != "":
+		t.text = with(l.given)
+		t.spellings[0] = t.text
+	default:
+		t.spellings = slices.Compact([]string{with(crlf), text, with("\n")})
+	}
+	return t
+}
+
+// match returns the length of the token that text begins with, or 0.
+func (t *token) match(text []byte) int {
+	if t != nil {
+		for _, spelling := range t.spellings {
+			if dialect.HasToken(text, spelling) {
+				return len(spelling)
+			}
+		}
+	}
+	return 0
+}
+
+func (t *token) breaksLines() bool { return t != nil && t.endsLine }
+
+// stops are what ends a field.
+type stops struct {
+	tokens []*token
+	// surplus holds the records whose delimiter would begin one child too many.
+	surplus []*node
+	// lines says that a line end is among the tokens.
+	lines bool
+	// begins has an entry for each byte that begins a stop.
+	begins *[256]certainty
+}
+
+type certainty uint8
+
+const (
+	never certainty = iota
+	maybe
+	surely
+)
+
+func (s *stops) at(text []byte) bool {
+	for _, t := range s.tokens {
+		if t.match(text) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *stops) surplusAt(text []byte) *node {
+	for _, n := range s.surplus {
+		if n.delimiter.match(text) > 0 {
+			return n
+		}
+	}
+	return nil
+}
+
+func (s *stops) firstBytes() (begins [256]certainty) {
+	for _, n := range s.surplus {
+		for _, spelling := range n.delimiter.spellings {
+			begins[spelling[0]] = maybe
+		}
+	}
+	for _, t := range s.tokens {
+		for _, spelling := range t.spellings {
+			if begins[spelling[0]] = cmp.Or(begins[spelling[0]], maybe); len(spelling) == 1 {
+				begins[spelling[0]] = surely
+			}
+		}
+	}
+	return begins
+}
+
+func trimEndMarks(text []byte) []byte { return bytes.TrimRight(text, endMarks) }

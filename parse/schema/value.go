@@ -1,0 +1,90 @@
+package schema
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// A decoder turns the text of fields into values.
+type decoder struct {
+	*machine
+	unescaped, date []byte
+}
+
+// unpadded narrows a field to its text without the padding.
+func (d *decoder) unpadded(e *event) (start, end int) {
+	n, text := e.node, d.Text[e.start:e.end]
+	start, end = int(e.start), int(e.end)
+	// Padding inside a wrap is the producer's only if the schema asks for some.
+	if n.Pad == "" || (e.kind == wrapped || e.kind == wrappedAndEscaped) && n.Length == 0 {
+		return start, end
+	}
+	switch {
+	case n.Right:
+		start = end - len(bytes.TrimLeft(text, n.Pad))
+	case len(n.Pad) == 1:
+		end = start + scan.Unpadded(text, n.Pad[0])
+	default:
+		end = start + len(bytes.TrimRight(text, n.Pad))
+	}
+	if start == end && len(text) > 0 && n.Pad == "0" && n.Type.Numeric() && !d.options.Naive {
+		return int(e.start), int(e.start) + 1
+	}
+	return start, end
+}
+
+// value returns what the unpadded text of a field stands for. It is valid until the next call.
+func (d *decoder) value(e *event, start, end int) (value []byte, err error) {
+	n := e.node
+	if value = d.Text[start:end]; e.kind >= escaped {
+		d.unescaped = n.unescape(d.unescaped[:0], value, e.kind == wrappedAndEscaped)
+		value = d.unescaped
+	}
+	text := value
+	if n.Date != nil {
+		d.date, err = n.Date.ToISO(d.date[:0], value)
+		value = d.date
+	}
+	if err == nil && d.options.Validate && (len(value) > 0 || !n.schema.SuppressEmpty) {
+		err = n.check(value)
+	}
+	if err != nil {
+		fault := invalid(n, text, err)
+		fault.At = start
+		return nil, d.Locate(fault)
+	}
+	return value, nil
+}
+
+func (n *node) unescape(dst, text []byte, isWrapped bool) []byte {
+	for at := 0; at < len(text); {
+		size := 1
+		switch rest := text[at:]; {
+		case dialect.HasToken(rest, n.escape):
+			at, size = at+len(n.escape), n.escapedSize(rest)-len(n.escape)
+		case isWrapped && dialect.HasToken(rest, n.wrap):
+			at, size = at+len(n.wrap), len(n.wrap)
+		}
+		dst, at = append(dst, text[at:min(at+size, len(text))]...), at+size
+	}
+	return dst
+}
+
+// check validates a value. As in XSD, an empty element stands for its default.
+func (n *node) check(value []byte) error {
+	switch {
+	case len(value) == 0 && n.Default != "" && !n.Attribute:
+		return nil
+	case n.Fixed && !n.Type.Equal(value, n.Default):
+		return fmt.Errorf("is not the fixed value %q", n.Default)
+	}
+	return n.Type.Check(value)
+}
+
+func invalid(n *node, value []byte, reason error) record.Fault {
+	return record.Fault{Err: ErrInvalid, Message: fmt.Sprintf("the value %.40q of %s %v", value, n.path(), reason)}
+}

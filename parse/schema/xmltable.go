@@ -1,0 +1,209 @@
+package schema
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+	"github.com/flatiron/flatiron/parse/schema/internal/xmlin"
+	"github.com/flatiron/flatiron/parse/xmlout"
+)
+
+// XMLTableOptions say which table to find in a document.
+type XMLTableOptions struct {
+	// Fields names the columns. By default they are those of the first record.
+	Fields []string
+	// Header says whether a header row comes first. By default one does, unless
+	// the names are Field1, Field2 and so on.
+	Header *bool
+	// MaxRecord bounds a value, in bytes. The default is 64 MiB.
+	MaxRecord int
+}
+
+// An XMLTable reads XML with no schema as a table: each child of the root is a
+// record, whose attributes and elements are its fields. It presents itself as
+// CSV, for any writer. An empty or missing field is NULL.
+type XMLTable struct {
+	// Records counts those that have been read.
+	Records int64
+
+	in    *xmlin.Reader
+	names []string
+	// elements are the columns' names in the XML.
+	elements []string
+	// row is the name of the records. If open is set, new fields add columns.
+	row          string
+	open, header bool
+
+	batch record.Batch
+	// lines holds the line of each row of the batch.
+	lines []int64
+	// held says that the batch has the first record, which is still to be read.
+	held, sentHeader, ended bool
+}
+
+// OpenXMLTable reads as far as the end of the first record.
+func OpenXMLTable(ctx context.Context, r io.Reader, o XMLTableOptions) (*XMLTable, error) {
+	t := &XMLTable{in: xmlin.NewReader(ctx, r, cmp.Or(o.MaxRecord, defaultMaxRecord)), open: len(o.Fields) == 0}
+	t.names, t.elements = o.Fields, xmlout.Names(o.Fields)
+	if t.in.Child() {
+		t.refuseAttributes()
+		t.held = t.readRecord()
+	}
+	if t.open {
+		t.names, t.open = t.elements, false
+	}
+	t.header = !slices.Equal(t.names, xmlout.Names(make([]string, len(t.names))))
+	if o.Header != nil {
+		t.header = *o.Header && len(t.names) > 0
+	}
+	return t, t.in.Err()
+}
+
+// Names returns the columns' names.
+func (t *XMLTable) Names() []string { return t.names }
+
+// HasHeader reports whether the first batch is a header.
+func (t *XMLTable) HasHeader() bool { return t.header }
+
+// Table describes the batches.
+func (t *XMLTable) Table() scan.Table {
+	return scan.Table{Dialect: dialect.CSV(), Columns: len(t.names), LineEnd: crlf}
+}
+
+// Encoding is UTF-8.
+func (t *XMLTable) Encoding() charset.Encoding { return charset.Encoding{} }
+
+// BOM is false.
+func (t *XMLTable) BOM() bool { return false }
+
+// Read implements [record.Reader]. A writer's refusal gets the line of the record in the XML.
+func (t *XMLTable) Read(context.Context) (*record.Batch, error) {
+	if t.header && !t.sentHeader {
+		t.sentHeader = true
+		return t.headerBatch(), nil
+	}
+	b := &t.batch
+	if !t.held {
+		b.Reset(b.Raw[:0], 0)
+		t.lines = t.lines[:0]
+	}
+	for t.held = false; len(b.Raw) < flushBytes && len(b.Fields()) < scan.MaxFields && t.readRecord(); {
+		continue
+	}
+	if err := t.in.Err(); err != nil || b.Len() == 0 {
+		return nil, cmp.Or(err, io.EOF)
+	}
+	b.Columns, b.OnRefusal = len(t.names), func(_ *record.Batch, row int, err *record.Error) error {
+		return &record.Error{Fault: err.Fault, Line: t.lines[row], Column: 1}
+	}
+	t.Records += int64(b.Len())
+	return b, nil
+}
+
+func (t *XMLTable) headerBatch() *record.Batch {
+	b := &record.Batch{Kind: record.Header, Columns: len(t.names), Line: 1}
+	for _, name := range t.names {
+		b.Add(len(b.Raw), len(b.Raw), len(b.Raw)+len(name), 0)
+		b.Raw = append(append(b.Raw, name...), ',')
+	}
+	endRow(b, 0)
+	return b
+}
+
+// endRow turns the comma after a row's last value into a line end.
+func endRow(b *record.Batch, start int) {
+	end := max(start, len(b.Raw)-1)
+	b.Raw = append(b.Raw[:end], crlf...)
+	b.Rows = append(b.Rows, record.Row{Start: uint32(start), End: uint32(end), Next: uint32(len(b.Raw))})
+}
+
+func (t *XMLTable) readRecord() bool {
+	in, b := t.in, &t.batch
+	if t.ended = t.ended || !in.Child(); t.ended {
+		_ = in.Finish() // Its error stays in the reader.
+		return false
+	}
+	if t.row == "" {
+		t.row = string(xmlin.Local(in.Name))
+	} else if string(xmlin.Local(in.Name)) != t.row {
+		t.refuse(fmt.Sprintf("expected another %s, but found %s", t.row, in.Name), needsSchema)
+	}
+	start, first, column := len(b.Raw), len(b.Fields()), -1
+	t.lines = append(t.lines, in.Line())
+	for range t.elements {
+		b.Add(start, start, start, unset)
+	}
+	for _, x := range in.Attributes {
+		if x.IsData() {
+			column = t.column(x.Name, column, first)
+			t.set(first+column, x.Value)
+		}
+	}
+	for in.Child() {
+		column = t.column(in.Name, column, first)
+		t.refuseAttributes()
+		t.set(first+column, in.Content())
+	}
+	if len(t.elements) == 0 {
+		t.refuse(t.row+" has no fields", "name the columns with --fields")
+	}
+	for i, fields := first, b.Fields(); i < len(fields); i++ {
+		if fields[i].Start == fields[i].End {
+			fields[i].Flags = record.Null
+		}
+	}
+	endRow(b, start)
+	return in.Err() == nil
+}
+
+const (
+	needsSchema = "XML that is not a plain table needs --schema"
+	// unset marks a field of the current record that has not been met.
+	unset = record.Null
+)
+
+// column finds a field's column, which is usually the one after the last.
+func (t *XMLTable) column(name []byte, last, first int) int {
+	column := last + 1
+	if column >= len(t.elements) || string(name) != t.elements[column] {
+		name = xmlin.Local(name)
+		column = slices.Index(t.elements, string(name))
+	}
+	switch {
+	case column < 0 && t.open && len(t.elements) < scan.MaxFields:
+		column, t.elements = len(t.elements), append(t.elements, string(name))
+		t.batch.Add(0, 0, 0, unset)
+	case column < 0:
+		t.refuse(fmt.Sprintf("%s is not among the columns", name), "the first record sets them, unless --fields names them all")
+	case t.batch.Fields()[first+column].Flags != unset:
+		t.refuse(fmt.Sprintf("%s has a second %s", t.row, name), needsSchema)
+	}
+	return column
+}
+
+func (t *XMLTable) set(field int, value []byte) {
+	if b := &t.batch; t.in.Err() == nil {
+		start := uint32(len(b.Raw))
+		b.Fields()[field] = record.Field{Start: start, End: start + uint32(len(value)), Origin: start}
+		b.Raw = append(append(b.Raw, value...), ',')
+	}
+}
+
+func (t *XMLTable) refuseAttributes() {
+	for _, x := range t.in.Attributes {
+		if x.IsData() {
+			t.refuse(fmt.Sprintf("a table has no place for the attribute %s of %s", x.Name, t.in.Name), needsSchema)
+		}
+	}
+}
+
+func (t *XMLTable) refuse(message, hint string) {
+	t.in.Refuse(record.Fault{Err: ErrMismatch, Message: message, Hint: hint})
+}
