@@ -12,8 +12,8 @@ func commands() []*cli.Command {
 
 		inspectCommand(),
 
-		// schemaCommand(),
+		schemaCommand(),
 
-		// assembleCommand(),
+		assembleCommand(),
 	}
 }

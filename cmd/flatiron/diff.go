@@ -44,7 +44,7 @@ status is 1 if any record is damaged or differs.`,
 			&cli.StringFlag{Category: diffCategory, Name: "format", Value: "text", Usage: "`FORMAT` is text, json or html"},
 			&cli.IntFlag{Category: diffCategory, Name: "limit", Usage: "show the first `N` findings of each file", DefaultText: "20, and all in JSON"},
 			&cli.BoolFlag{Category: diffCategory, Name: "all", Usage: "show every finding in full"},
-		}, againstFlags(), readingFlags(), []cli.Flag{
+		}, againstFlags(), schemaFlags(), readingFlags(), []cli.Flag{
 			strictFlag(),
 			&cli.BoolFlag{Category: repairCategory, Name: "pad", Usage: "expect empty fields at the end of a short record"},
 		}, batchFlags()),
@@ -68,6 +68,9 @@ func runDiff(c *cli.Context) error {
 	choose := auditComparison
 	if slices.ContainsFunc(c.LocalFlagNames(), func(name string) bool { return strings.HasPrefix(name, "against") }) {
 		choose = againstComparison
+	}
+	if usesSchema(c) {
+		choose = schemaComparison
 	}
 	how, err := choose(c)
 	if err != nil {

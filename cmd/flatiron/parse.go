@@ -31,7 +31,7 @@ XML cannot hold, stops the run and leaves the root unclosed.`,
 			&cli.BoolFlag{Category: xmlCategory, Name: "check", Usage: "only check the files, and write no XML"},
 			&cli.StringFlag{Category: xmlCategory, Name: "as", Usage: "show what the importer or SSIS package `NAME` would load, damage and all"},
 			managerFlag(),
-		}, readingFlags(), []cli.Flag{
+		}, messageFlags(), readingFlags(), []cli.Flag{
 			&cli.BoolFlag{Category: repairCategory, Name: "repair", Usage: "repair damaged records, as normalize does"},
 		}, repairFlags(), rejectFlags(), batchFlags()),
 		Action: runParse,
@@ -67,6 +67,12 @@ func runParse(c *cli.Context) error {
 	check := c.Bool("check")
 	if check && (c.IsSet("output") || c.IsSet("out-dir")) {
 		return errors.New("--check writes no XML, so it takes no -o or --out-dir")
+	}
+	if usesSchema(c) {
+		return parseBySchema(c)
+	}
+	if c.IsSet("split") {
+		return splitRecords(c, input, shape)
 	}
 	if c.IsSet("as") || c.IsSet("manager") {
 		return parseAs(c, shape)

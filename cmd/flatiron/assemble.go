@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"io"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/normalize"
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/schema"
+)
+
+func assembleCommand() *cli.Command {
+	return &cli.Command{
+		Name: "assemble", ArgsUsage: "[FILE.xml...]", Usage: "turn XML back into a flat file",
+		UsageText: `# by a BizTalk schema; several messages make one file
+flatiron assemble --schema order.xsd order-1.xml order-2.xml -o orders.txt
+
+# with no schema, each child of the root is a record
+flatiron assemble orders.xml --to-delimiter pipe
+
+# a positional file
+flatiron assemble people.xml --to-widths 20,10,20`,
+		Description: `A value that doesn't fit, or XML that the layout has no place for, is an error.
+Nothing is cut or dropped. With no schema the output is CSV, unless flags say otherwise.`,
+		Flags: slices.Concat(schemaFlags(), []cli.Flag{
+			validateFlag(),
+			&cli.StringFlag{Category: schemaCategory, Name: "root", Usage: "the `NAME` of the schema's root, if it has several"},
+		}, columnFlags(), writingFlags(), []cli.Flag{
+			managerFlag(),
+			&cli.StringFlag{Category: xmlCategory, Name: "max-record", Usage: "refuse a value longer than `SIZE` (default: 64MiB)"},
+		}, batchFlags()),
+		Action: runAssemble,
+	}
+}
+
+func columnFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Category: xmlCategory, Name: "fields", Usage: "the columns' `NAMES`, between commas (default: those of the first record)"},
+		&cli.BoolFlag{Category: xmlCategory, Name: "header", Usage: "write the names first (the default, unless they are Field1, Field2... or the output is positional)"},
+		&cli.BoolFlag{Category: xmlCategory, Name: "no-header", Usage: "write only the records"},
+	}
+}
+
+func runAssemble(c *cli.Context) error {
+	given, err := readingOptions(c)
+	if err != nil {
+		return err
+	}
+	target, err := writingTarget(c)
+	switch {
+	case err != nil:
+		return err
+	case usesSchema(c):
+		return assembleBySchema(c, given, target)
+	case c.IsSet("root"):
+		return errors.New("--root needs --schema")
+	}
+	options := schema.XMLTableOptions{Fields: given.Fields, Header: given.Header, MaxRecord: given.MaxRecord}
+	if options.Header == nil && len(target.Widths) > 0 {
+		options.Header = new(false)
+	}
+	return runBatch(c, batch.Options{Extension: ".txt", AlsoReads: packageFiles(c, "to")}, func(ctx context.Context, job *batch.Job) error {
+		table, err := schema.OpenXMLTable(ctx, job.In, options)
+		if err != nil {
+			return err
+		}
+		err = normalize.Write(ctx, job.Out, table, target)
+		job.Records = table.Records
+		return err
+	})
+}
+
+func assembleOptions(c *cli.Context, given parse.Options, target dialect.Target) (o schema.AssembleOptions, err error) {
+	others := slices.Concat(columnFlags(), writingFlags(), []cli.Flag{managerFlag()})
+	if err := refuseOthers(c, others, "to-quote", "to-newline", "to-encoding"); err != nil {
+		return o, err
+	}
+	o = schema.AssembleOptions{Quote: valueOf(target.Quote), Newline: valueOf(target.Newline), MaxRecord: given.MaxRecord, Validate: c.Bool("validate")}
+	if utf8.RuneCountInString(o.Quote) > 1 {
+		return o, errors.New("with --schema, --to-quote takes one character")
+	}
+	o.Encoding, err = optionalEncoding(target.Encoding)
+	o.BOM = valueOf(target.BOM) || o.Encoding != nil && !o.Encoding.IsUTF8()
+	return o, err
+}
+
+func assembleBySchema(c *cli.Context, given parse.Options, target dialect.Target) error {
+	options, err := assembleOptions(c, given, target)
+	if err != nil {
+		return err
+	}
+	parts, files, err := loadParts(c)
+	if err != nil {
+		return err
+	}
+	outputs := batch.Options{Extension: ".txt", AlsoReads: files}
+	if c.IsSet("out-dir") {
+		return runBatch(c, outputs, func(ctx context.Context, job *batch.Job) error {
+			a := schema.NewAssembler(parts, options)
+			if err := appendMessage(ctx, a, job.Out, job); err != nil {
+				return err
+			}
+			return a.Finish(job.Out)
+		})
+	}
+	whole, broken := schema.NewAssembler(parts, options), false
+	outputs.Shared, outputs.Finish = true, func(out io.Writer) error {
+		if broken {
+			return refusal{errors.New("not every message could be assembled, so the file was not finished")}
+		}
+		return whole.Finish(out)
+	}
+	return runBatch(c, outputs, func(ctx context.Context, job *batch.Job) error {
+		if broken {
+			return appendMessage(ctx, schema.NewAssembler(parts, options), io.Discard, job)
+		}
+		err := appendMessage(ctx, whole, job.Out, job)
+		broken = err != nil
+		return err
+	})
+}
+
+func appendMessage(ctx context.Context, a *schema.Assembler, out io.Writer, job *batch.Job) error {
+	before := a.Records
+	err := a.Append(ctx, out, job.In)
+	job.Records = a.Records - before
+	return err
+}

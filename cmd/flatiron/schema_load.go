@@ -1,0 +1,102 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/schema"
+	"github.com/flatiron/flatiron/parse/schema/layout"
+	"github.com/flatiron/flatiron/parse/schema/xsd"
+)
+
+const schemaCategory = "BizTalk schemas"
+
+func schemaFlags() []cli.Flag {
+	file := func(name, usage string) cli.Flag {
+		return &cli.StringFlag{Category: schemaCategory, Name: name, TakesFile: true, Usage: usage}
+	}
+	return []cli.Flag{
+		file("schema", "the flat-file schema `XSD` of each message"),
+		file("header-schema", "the `XSD` of what comes before the messages"),
+		file("trailer-schema", "the `XSD` of what comes after them"),
+	}
+}
+
+func validateFlag() cli.Flag {
+	return &cli.BoolFlag{Category: schemaCategory, Name: "validate", Usage: "check each value against its type in the schema"}
+}
+
+// usesSchema reports whether any flag asks for a schema.
+func usesSchema(c *cli.Context) bool {
+	return slices.ContainsFunc([]string{"schema", "header-schema", "trailer-schema", "validate"}, c.IsSet)
+}
+
+// loadParts also returns the names of the schemas' files.
+func loadParts(c *cli.Context) (parts schema.Parts, files []string, err error) {
+	if !c.IsSet("schema") {
+		return parts, nil, errors.New("--header-schema, --trailer-schema and --validate need --schema")
+	}
+	load := func(flag, root string) (s *layout.Schema) {
+		if c.IsSet(flag) && err == nil {
+			files = append(files, c.String(flag))
+			s, err = loadSchema(c.Context, c.String(flag), root)
+		}
+		return s
+	}
+	parts = schema.Parts{Body: load("schema", c.String("root")), Header: load("header-schema", ""), Trailer: load("trailer-schema", "")}
+	return parts, files, err
+}
+
+func loadSchema(ctx context.Context, name, root string) (*layout.Schema, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return nil, err
+	}
+	// Imports may lead to any folder, but not to another drive or host.
+	volume := filepath.VolumeName(absolute) + string(filepath.Separator)
+	path := filepath.ToSlash(absolute[min(len(volume), len(absolute)):])
+	s, err := xsd.Load(ctx, f, xsd.Options{Files: os.DirFS(volume), Path: path, Root: root})
+	if fault, ok := errors.AsType[*xsd.Error](err); ok {
+		beside, _ := filepath.Rel(filepath.Dir(absolute), volume+filepath.FromSlash(fault.File))
+		fault.File = filepath.Join(filepath.Dir(name), beside)
+	}
+	return s, err
+}
+
+// refuseOthers names a flag that is set, but that a schema leaves nothing to do.
+func refuseOthers(c *cli.Context, flags []cli.Flag, heeded ...string) error {
+	for _, flag := range flags {
+		if name := flag.Names()[0]; c.IsSet(name) && !slices.Contains(heeded, name) {
+			return fmt.Errorf("the schema describes the file, so --%s would do nothing", name)
+		}
+	}
+	return nil
+}
+
+// optionalEncoding is nil for an empty name.
+func optionalEncoding(name string) (*charset.Encoding, error) {
+	if name == "" {
+		return nil, nil
+	}
+	encoding, err := charset.Lookup(name)
+	return &encoding, err
+}
+
+func valueOf[T int | bool | string](optional *T) (value T) {
+	if optional != nil {
+		value = *optional
+	}
+	return value
+}
