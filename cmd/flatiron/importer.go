@@ -76,7 +76,7 @@ func writerFor(c *cli.Context, chosen dialect.Target) (tableWriter, error) {
 		if err := normalize.Write(ctx, job.Out, source, plan.Target); err != nil || c.Bool("quiet") {
 			return err
 		}
-		_, err = io.WriteString(job.Notes, plan.Instructions(loadPath(c.String("output"))))
+		_, err = io.WriteString(job.Notes, plan.Instructions(loadPath(job.OutputName)))
 		return err
 	}, err
 }
@@ -91,7 +91,7 @@ func blameColumns(err error) error {
 
 // loadPath is absolute, because a server has its own working directory.
 func loadPath(output string) string {
-	if output == "" || output == "-" {
+	if output == "" {
 		return "FILE"
 	}
 	absolute, _ := filepath.Abs(output)
@@ -122,7 +122,9 @@ func parseAs(c *cli.Context, shape parse.XMLOptions) error {
 			return refusal{err}
 		case err != nil:
 			return err
-		case check:
+		}
+		defer func() { job.Records = r.Rows() }()
+		if check {
 			return parse.Check(ctx, r)
 		}
 		if packageFiles(c, "as") == nil {

@@ -23,6 +23,7 @@ type Reader struct {
 	store, text  []byte
 	used         int
 	line, offset int64
+	rows         int64
 	maxRow       int
 	// begun says that the top of the file has been read, and ended that the importer has stopped.
 	begun, ended, atEOF bool
@@ -64,6 +65,9 @@ func (r *Reader) Names() []string { return r.names }
 // Header reports whether the table's first row was taken for the columns' names.
 func (r *Reader) Header() bool { return r.model.file.Header }
 
+// Rows counts the rows that have been read.
+func (r *Reader) Rows() int64 { return r.rows }
+
 // Read returns the next batch, or [io.EOF]. Where the importer would fail, it
 // returns a [*record.Error] that wraps the [Load]'s problem.
 func (r *Reader) Read(ctx context.Context) (*record.Batch, error) {
@@ -72,6 +76,7 @@ func (r *Reader) Read(ctx context.Context) (*record.Batch, error) {
 		stop := r.load()
 		switch {
 		case r.batch.Len() > 0:
+			r.rows += int64(r.batch.Len())
 			return &r.batch, nil
 		case stop.Outcome == Failed:
 			return nil, r.failure(stop)
