@@ -33,8 +33,8 @@ func (t *Tally) Audit(ctx context.Context, r *parse.Reader, as *importer.Importe
 		return err
 	}
 	t.note(r.Counts().Repaired, "record", "had to be repaired to find the expected values")
-	t.note(int64(importer.FileOf(r).Skip), "line", "above the table must be skipped by the importer")
-	t.note(au.blankRows, "blank line", "would each be loaded as an empty row")
+	t.note(int64(importer.FileOf(r).Skip), "line", "stood above the table")
+	t.note(au.blankRows, "blank line", "would be loaded, with no values")
 	return nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -81,6 +82,9 @@ func runDiff(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
+
+	// Look-ahead and findings make garbage fast. Collecting it sooner keeps a busy machine within the memory bound.
+	debug.SetGCPercent(50)
 
 	var shared reportOutput
 	files := batch.Options{Shared: true, Extension: format.extension, AlsoReads: how.alsoReads, Finish: shared.close}
