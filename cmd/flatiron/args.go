@@ -34,11 +34,11 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		case len(arg) > 1 && arg[0] == '@':
 			err = line.include(arg[1:])
 		case line.command == nil:
-			if line.command = app.Command(arg); line.command == nil {
-				return line.withoutCommand(app, arg)
-			}
+			line.command, err = commandNamed(app, arg)
 		case arg == "--":
 			line.files, line.rest = append(line.files, line.rest...), nil
+		case arg == "/?":
+			err = line.addFlag("--help")
 		case len(arg) > 1 && arg[0] == '-':
 			err = line.addFlag(arg)
 		default:
@@ -49,7 +49,7 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		}
 	}
 	if line.command == nil {
-		return line.withoutCommand(app, "")
+		return nil, fmt.Errorf("name a command: %s; see flatiron --help", commandNames())
 	}
 	if slices.Contains(line.flags, "--help") {
 		return []string{"help", line.command.Name}, nil
@@ -63,20 +63,25 @@ func (l *commandLine) next() string {
 	return arg
 }
 
-func (l *commandLine) withoutCommand(app *cli.App, arg string) ([]string, error) {
+func commandNamed(app *cli.App, name string) (*cli.Command, error) {
+	switch name {
+	case "-h", "--help", "-?", "/?":
+		name = "help"
+	case "--version":
+		name = "version"
+	}
+	if command := app.Command(name); command != nil {
+		return command, nil
+	}
+	return nil, fmt.Errorf("%s is not a command; start with one of: %s", name, commandNames())
+}
+
+func commandNames() string {
 	var names []string
-	for _, command := range app.Commands {
+	for _, command := range commands() {
 		names = append(names, command.Name)
 	}
-	switch arg {
-	case "help", "-h", "--help", "/?":
-		return append([]string{"help"}, l.rest...), nil
-	case "version", "--version":
-		return []string{"--version"}, nil
-	case "":
-		return nil, fmt.Errorf("name a command: %s; see flatiron --help", strings.Join(names, ", "))
-	}
-	return nil, fmt.Errorf("%s is not a command; start with one of: %s", arg, strings.Join(names, ", "))
+	return strings.Join(names, ", ")
 }
 
 // include puts the lines of a file in place of its @FILE argument.
@@ -127,7 +132,7 @@ func takesValue(flag cli.Flag) bool {
 // addFlag respells a flag as --name=value, so that its aliases can be mixed.
 func (l *commandLine) addFlag(arg string) error {
 	name, value, hasValue := splitFlag(arg)
-	if name == "h" || name == "help" {
+	if name == "h" || name == "help" || name == "?" {
 		l.flags = append(l.flags, "--help")
 		return nil
 	}

@@ -28,15 +28,14 @@ func run(ctx context.Context, args []string) error {
 func newApp() *cli.App {
 	app := &cli.App{
 		Name:                      "flatiron",
-		HelpName:                  "flatiron",
-		Usage:                     "iron out flat files for SSIS, BizTalk and other importers",
-		Commands:                  commands(),
+		HideHelp:                  true,
+		Commands:                  append(commands(), completionCommand(), helpCommand(), versionCommand()),
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},
 		OnUsageError:              passUsageError,
 	}
 	for _, command := range app.Commands {
-		command.HideHelpCommand = true // or a file named "help" would be skipped
+		command.HideHelp = true // or a file named "help" would be skipped
 		command.OnUsageError = passUsageError
 		for _, flag := range command.Flags {
 			if repeatable, ok := flag.(*cli.StringSliceFlag); ok {

@@ -69,12 +69,14 @@ func (c claims) writeAll(t *task, inPlace bool) error {
 	if t.err != nil && t.output.name == "" {
 		return nil
 	}
-	var err error
-	if !inPlace {
-		err = c.write(t.output, "the output of "+t.name)
+	output := t.output
+	if inPlace {
+		output = destination{}
+	} else if t.split.folder != "" {
+		output = destination{name: t.split.path(1)}
 	}
-	return cmp.Or(err,
-		c.write(destination{name: t.split}, "the folder for "+t.name),
+	return cmp.Or(
+		c.write(output, "the output of "+t.name),
 		c.write(t.rejects, "the rejects of "+t.name),
 		c.write(t.report, "the report on "+t.name))
 }

@@ -64,7 +64,7 @@ func (r *run) expand() (sources []source, several bool) {
 			if len(r.Inputs) == 1 || !r.isOwnFolder(arg) {
 				sources, several = append(sources, r.match(arg, arg, "*", true)...), true
 			}
-		case sift && isOwnName(arg):
+		case sift && isOwnName(arg) || len(r.Inputs) > 1 && r.isOwnLog(arg):
 			r.notef("%s: passed over, as a backup or other file of flatiron's own", arg)
 		default:
 			sources = append(sources, named)
@@ -123,7 +123,12 @@ func (r *run) passesOver(path string) bool {
 	return isOwnName(name) || hasAnySuffix(name, ".tmp", ".part", ".partial", ".filepart", ".crdownload") ||
 		strings.HasPrefix(name, "~$") || name == "thumbs.db" || name == "desktop.ini" ||
 		r.Extension != "" && r.OutDir != "" && hasAnySuffix(name, r.Extension) && r.paths.same(filepath.Dir(path), r.OutDir) ||
-		r.Log != "" && r.paths.same(path, r.Log) && isLog(path)
+		r.isOwnLog(path)
+}
+
+// isOwnLog tells our log in a drop folder from an input that --log names by mistake.
+func (r *run) isOwnLog(path string) bool {
+	return (hasAnySuffix(path, ".log") || r.Log != "" && r.paths.same(path, r.Log)) && hasLogHeading(path)
 }
 
 func (r *run) isOwnFolder(path string) bool {

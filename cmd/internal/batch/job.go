@@ -62,8 +62,8 @@ func (r *run) newJob(t *task) *Job {
 	j.Terminal = j.output.isTerminal()
 	j.Color = j.Terminal && r.Shared && terminal.TakesColor(os.Stdout)
 	j.Rejects, j.Report = j.side(t.rejects), j.side(t.report)
-	if t.split != "" {
-		j.split = &splitter{run: r, folder: t.split}
+	if t.split.folder != "" {
+		j.split = &splitter{run: r, series: t.split}
 	}
 	return j
 }
@@ -83,8 +83,8 @@ func (j *Job) Notef(format string, args ...any) {
 	fmt.Fprintln(j.Notes, record.Printable(j.Name+": "+fmt.Sprintf(format, args...)))
 }
 
-// Create adds a file to the split folder. All of them appear when the job succeeds.
-func (j *Job) Create(name string) (io.WriteCloser, error) { return j.split.create(name) }
+// NextFile adds a numbered file to the split folder. All of them appear when the job succeeds.
+func (j *Job) NextFile() (io.WriteCloser, error) { return j.split.next() }
 
 // Restart rewinds the input and forgets all that the job has written and
 // counted. It reports false if that is impossible.

@@ -55,14 +55,16 @@ func (l *runLog) close() error {
 
 func now() string { return time.Now().Format(time.RFC3339) }
 
-// isLog tells our log in a drop folder from an input that --log names by mistake.
-func isLog(path string) bool {
+func hasLogHeading(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return false
 	}
 	defer file.Close()
 	start := make([]byte, len(logHeading))
-	n, _ := io.ReadFull(file, start)
-	return n == 0 || string(start) == logHeading || hasAnySuffix(path, ".log")
+	_, err = io.ReadFull(file, start)
+	return err == nil && string(start) == logHeading
 }

@@ -22,10 +22,10 @@ type Options struct {
 	Output   string
 	OutDir   string
 	InPlace  bool
-	SplitDir string // takes the files made by [Job.Create]
+	SplitDir string // takes the files made by [Job.NextFile]
 	NoOutput bool   // for a command that only checks
 
-	// Extension replaces the input's extension under OutDir. Empty keeps it.
+	// Extension replaces the input's extension under OutDir and SplitDir. Empty keeps it.
 	Extension string
 	// Shared says that the output is a report, which escapes the data that it
 	// shows. Several inputs may write to one report, in turn.

@@ -13,9 +13,8 @@ import (
 type task struct {
 	source
 	output, rejects, report destination
-	// split is the folder for the files of [Job.Create].
-	split  string
-	result Result
+	split                   series
+	result                  Result
 }
 
 // A destination is a file to write. The zero value is none.
@@ -62,7 +61,7 @@ func (r *run) plan(sources []source) error {
 }
 
 func (r *run) newTask(s source) *task {
-	t := &task{source: s, split: r.SplitDir}
+	t := &task{source: s}
 	if s.relative == "" && !s.isStdin() {
 		return t
 	}
@@ -74,8 +73,8 @@ func (r *run) newTask(s source) *task {
 		t.output = r.inFolder(r.OutDir, stem(relative)+r.Extension)
 	case r.OutDir != "":
 		t.output = r.inFolder(r.OutDir, relative)
-	case r.SplitDir != "" && r.several:
-		t.split = filepath.Join(r.SplitDir, stem(relative))
+	case r.SplitDir != "":
+		t.split = series{filepath.Join(r.SplitDir, filepath.Dir(relative)), stem(filepath.Base(relative)), r.Extension}
 	}
 	t.rejects = r.beside(r.Rejects, relative+rejectsSuffix)
 	t.report = r.beside(r.Report, relative+reportSuffix)

@@ -1,130 +1,104 @@
 package batch
 
 import (
-	"bufio"
-	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/flatiron/flatiron/cmd/internal/safefile"
 )
 
-// A splitter gathers a job's many files in a hidden folder, until all are written.
-type splitter struct {
-	run    *run
-	folder string
+// A series is the numbered files that one input is split into.
+type series struct{ folder, stem, extension string }
 
-	// index lists the files in order, on disk since there may be millions.
-	index   *safefile.File
-	names   *bufio.Writer
+func (s series) name(n int) string { return fmt.Sprintf("%s-%09d%s", s.stem, n, s.extension) }
+func (s series) path(n int) string { return filepath.Join(s.folder, s.name(n)) }
+
+// setAsideFrom renames the files that an earlier run left, from number n on.
+func (s series) setAsideFrom(n int) error {
+	for ; ; n++ {
+		if err := safefile.Rename(s.path(n), s.path(n)+staleSuffix); errors.Is(err, fs.ErrNotExist) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+}
+
+// A splitter gathers a series in a hidden folder, until all of it is written.
+type splitter struct {
+	series
+	run   *run
+	count int
+	// holder owns the hidden folder.
+	holder  *safefile.File
 	staging string
-	// existed is set when the folder was there before, so that it cannot be swapped whole.
-	existed bool
+	// whole is set when the hidden folder can become the real one, in one rename.
+	whole bool
 }
 
 type discardedFile struct{ io.Writer }
 
 func (discardedFile) Close() error { return nil }
 
-func (s *splitter) create(name string) (file io.WriteCloser, err error) {
+func (s *splitter) next() (file io.WriteCloser, err error) {
 	if s.run.DryRun {
 		return discardedFile{io.Discard}, nil
 	}
-	if err = s.begin(); err == nil {
-		s.names.WriteString(name + "\n")
-		err = s.run.files.Step(func() (err error) {
-			file, err = os.Create(filepath.Join(s.staging, name))
-			return err
-		})
+	s.count++
+	err = s.run.files.Step(func() (err error) {
+		if err = s.begin(); err == nil {
+			file, err = os.Create(filepath.Join(s.staging, s.name(s.count)))
+		}
+		return err
+	})
+	if err != nil {
+		return nil, cannotWrite(s.path(s.count), err)
 	}
-	return file, cannotWrite(filepath.Join(s.folder, name), err)
+	return file, nil
 }
 
 func (s *splitter) begin() (err error) {
-	if s.index != nil {
+	if s.holder != nil {
 		return nil
 	}
-	beside := filepath.Clean(s.folder)
-	if s.existed = isFolder(s.folder); s.existed {
-		beside = filepath.Join(s.folder, ".split")
-	} else if err := os.MkdirAll(filepath.Dir(beside), 0o777); err != nil {
+	beside := s.path(0)
+	if s.whole = !s.run.several && !isFolder(s.folder); s.whole {
+		beside = s.folder
+	}
+	if err := os.MkdirAll(filepath.Dir(beside), 0o777); err != nil {
 		return err
 	}
-	if s.index, err = s.run.files.Create(beside); err != nil {
-		return err
+	if s.holder, err = s.run.files.Create(beside); err == nil {
+		s.staging, err = s.holder.Folder()
 	}
-	s.names = bufio.NewWriter(s.index)
-	s.staging, err = s.index.Folder()
 	return err
 }
 
+// commit moves the files in order, for a program that is watching the folder.
 func (s *splitter) commit() error {
 	if s.run.DryRun {
 		return nil
 	}
 	err := s.begin()
-	switch {
-	case err != nil:
-	case s.existed:
-		if err = cmp.Or(s.names.Flush(), s.setAsideSurplus()); err == nil {
-			err = s.moveIn()
-		}
-	default:
-		err = safefile.Rename(s.staging, filepath.Clean(s.folder))
+	if err == nil && s.whole {
+		return cannotWrite(s.folder, safefile.Rename(s.staging, s.folder))
+	}
+	if err == nil {
+		err = s.setAsideFrom(s.count + 1)
+	}
+	for n := 1; err == nil && n <= s.count; n++ {
+		err = safefile.Rename(filepath.Join(s.staging, s.name(n)), s.path(n))
 	}
 	return cannotWrite(s.folder, err)
 }
 
-// setAsideSurplus renames the numbered files of an earlier run that this one will not replace.
-func (s *splitter) setAsideSurplus() error {
-	folder, err := os.Open(s.folder)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	for {
-		names, err := folder.Readdirnames(1000)
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		for _, name := range names {
-			if path := filepath.Join(s.folder, name); err == nil && s.isSurplus(name) {
-				err = safefile.Rename(path, path+staleSuffix)
-			}
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-func (s *splitter) isSurplus(name string) bool {
-	if strings.TrimLeft(name, "0123456789") != s.run.Extension || name[0] != '0' {
-		return false
-	}
-	_, err := os.Lstat(filepath.Join(s.staging, name))
-	return errors.Is(err, fs.ErrNotExist)
-}
-
-// moveIn keeps the files' order, for a program that is watching the folder.
-func (s *splitter) moveIn() error {
-	names := bufio.NewScanner(io.NewSectionReader(s.index, 0, math.MaxInt64))
-	for names.Scan() {
-		if err := safefile.Rename(filepath.Join(s.staging, names.Text()), filepath.Join(s.folder, names.Text())); err != nil {
-			return err
-		}
-	}
-	return names.Err()
-}
-
 func (s *splitter) discard() {
-	if s.index != nil {
-		s.index.Discard()
-		s.index = nil
+	if s.holder != nil {
+		s.holder.Discard()
 	}
+	s.holder, s.count = nil, 0
 }

@@ -122,7 +122,7 @@ func (r *run) commitOutputs(t *task, job *Job) (string, error) {
 	}
 	switch {
 	case job.split != nil:
-		return r.did("wrote ", "would write ") + t.split, job.split.commit()
+		return r.did("wrote ", "would write ") + t.split.folder, job.split.commit()
 	case r.OutDir != "":
 		return r.did("wrote ", "would write ") + t.output.name, job.output.commit()
 	case job.Differs:
@@ -172,20 +172,25 @@ func (r *run) aftermath(t *task, job *Job, err error) string {
 		}
 		return fmt.Sprintf("  the output is incomplete: it stops after %d bytes%s\n", job.output.written, place)
 	}
-	if r.OutDir == "" || !t.output.isFile() || errors.As(err, new(writeError)) {
-		return ""
+	name := t.output.name
+	switch {
+	case errors.As(err, new(writeError)):
+	case r.OutDir != "":
+		return r.setAside(name, func() error { return safefile.Rename(name, name+staleSuffix) })
+	case job.split != nil && r.several:
+		return r.setAside(t.split.path(1), func() error { return t.split.setAsideFrom(1) })
 	}
-	return r.setAside(t.output.name)
+	return ""
 }
 
 // setAside renames the output of an earlier run, so that it is not loaded again as today's.
-func (r *run) setAside(name string) string {
+func (r *run) setAside(name string, rename func() error) string {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
 	said := fmt.Sprintf("the earlier %s %s set aside as %s", name, r.did("was", "would be"), name+staleSuffix)
 	if !r.DryRun {
-		if err := safefile.Rename(name, name+staleSuffix); err != nil {
+		if err := rename(); err != nil {
 			said = fmt.Sprintf("%s is from an earlier run, and could not be set aside: %v", name, err)
 		}
 	}

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+func docPages(t *testing.T) []string {
+	var pages []string
+	for _, pattern := range []string{"README.md", "docs/*.md"} {
+		matches, err := filepath.Glob(repositoryPath(t, pattern))
+		check(t, err)
+		pages = append(pages, matches...)
+	}
+	return pages
+}
+
+// fencedBlocks returns the text of a page's blocks in one language.
+func fencedBlocks(t *testing.T, page, language string) (blocks []string) {
+	text := strings.ReplaceAll(readFile(t, page), "\r\n", "\n")
+	for _, match := range regexp.MustCompile("(?ms)^```"+language+"\n(.*?)^```$").FindAllStringSubmatch(text, -1) {
+		blocks = append(blocks, match[1])
+	}
+	return blocks
+}
+
+// TestDocs runs each page's console blocks in order, beside a copy of the samples.
+func TestDocs(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("console blocks are written for sh")
+	}
+	for _, page := range docPages(t) {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			t.Parallel()
+			root := t.TempDir()
+			check(t, os.CopyFS(filepath.Join(root, "testdata"), os.DirFS(repositoryPath(t, "testdata"))))
+			for _, block := range fencedBlocks(t, page, "console") {
+				for _, example := range strings.Split("\n"+block, "\n$ ")[1:] {
+					line, want, _ := strings.Cut(example, "\n")
+					// The test binary stands in for the program that `go run` would build.
+					shell := exec.Command("sh", "-c", strings.ReplaceAll(line, "go run ./cmd/flatiron", "flatiron"))
+					shell.Dir = root
+					got, _ := shell.CombinedOutput() // examples show failures too
+					if asShown(string(got)) != asShown(want) {
+						t.Errorf("$ %s\nprinted:\n%s\nbut the page shows:\n%s", line, got, want)
+					}
+				}
+			}
+		})
+	}
+}
+
+// asShown drops the blanks that a reader cannot see.
+func asShown(text string) string {
+	return strings.TrimRight(regexp.MustCompile(`[ \r]+\n`).ReplaceAllString(text, "\n"), " \r\n")
+}
+
+func TestCommandsPageIsCurrent(t *testing.T) {
+	app := newApp()
+	want := "# Commands\n\n<!-- Generated from --help by: go test ./cmd/flatiron -run CommandsPage -update -->\n\n" +
+		"```text\n" + overview(app) + "```\n"
+	for _, command := range app.Commands {
+		if command.UsageText != "" {
+			want += fmt.Sprintf("\n## %s\n\n```text\n%s```\n", command.Name, commandHelp(command))
+		}
+	}
+	page := repositoryPath(t, "docs/commands.md")
+	if *update {
+		writeFile(t, page, want)
+	}
+	if asShown(readFile(t, page)) != asShown(want) {
+		t.Error("docs/commands.md is out of date; run: go test ./cmd/flatiron -run CommandsPage -update")
+	}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func readFile(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	check(t, err)
+	return string(data)
+}
+
+func writeFile(t *testing.T, path, text string) {
+	t.Helper()
+	check(t, os.WriteFile(path, []byte(text), 0o666))
+}
