@@ -23,6 +23,8 @@ type commandLine struct {
 	command       *cli.Command
 	flags, files  []string
 	argumentFiles int
+	// included is how many of rest are lines of an @FILE.
+	included int
 }
 
 // arrange expands each @FILE and returns the command, its flags, "--" and the files.
@@ -30,7 +32,9 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 	line := commandLine{rest: args}
 	for len(line.rest) > 0 {
 		var err error
+		included := line.included > 0
 		switch arg := line.next(); {
+		case included && strings.TrimSpace(arg) == "": // only a flag's value can be blank
 		case len(arg) > 1 && arg[0] == '@':
 			err = line.include(arg[1:])
 		case line.command == nil:
@@ -59,7 +63,7 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 
 func (l *commandLine) next() string {
 	arg := l.rest[0]
-	l.rest = l.rest[1:]
+	l.rest, l.included = l.rest[1:], max(0, l.included-1)
 	return arg
 }
 
@@ -98,24 +102,13 @@ func (l *commandLine) include(name string) error {
 	}
 	var args []string
 	for line := range strings.Lines(string(text)) {
-		line = strings.TrimRight(line, "\r\n")
-		if strings.TrimSpace(line) != "" || len(args) > 0 && l.awaitsValue(args[len(args)-1]) {
-			args = append(args, line)
-		}
+		args = append(args, strings.TrimRight(line, "\r\n"))
 	}
-	l.rest = append(args, l.rest...)
+	l.rest, l.included = append(args, l.rest...), l.included+len(args)
 	return nil
 }
 
-// awaitsValue tells a blank line that is a flag's value from one that is only layout.
-func (l *commandLine) awaitsValue(previous string) bool {
-	return strings.HasPrefix(previous, "-") && takesValue(l.flag(strings.TrimLeft(previous, "-")))
-}
-
 func (l *commandLine) flag(name string) cli.Flag {
-	if l.command == nil {
-		return nil
-	}
 	for _, flag := range l.command.Flags {
 		if slices.Contains(flag.Names(), name) {
 			return flag
@@ -150,7 +143,11 @@ func (l *commandLine) addFlag(arg string) error {
 	default:
 		value = l.next()
 	}
-	switch flag.(type) {
+	switch flag := flag.(type) {
+	case *cli.StringFlag:
+		if flag.TakesFile && value == "" {
+			return fmt.Errorf("%s needs a name, but its value is empty", name)
+		}
 	case *cli.IntFlag, *cli.Int64Flag:
 		number, err := strconv.ParseInt(value, 10, 64) // the library would read 010 as 8
 		if err != nil {

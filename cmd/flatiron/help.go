@@ -54,7 +54,7 @@ func ownVersion() string {
 func helpCommand() *cli.Command {
 	return &cli.Command{
 		Name: "help", ArgsUsage: "[COMMAND]", Usage: "show a command's examples and flags; so does --help",
-		Flags: []cli.Flag{&cli.BoolFlag{Name: "man", Usage: "write the manual page, as roff"}},
+		Flags: []cli.Flag{&cli.BoolFlag{Category: "Flags", Name: "man", Usage: "write the manual page, as roff"}},
 		Action: func(c *cli.Context) error {
 			text := overview(c.App)
 			if c.Bool("man") {
@@ -144,7 +144,7 @@ func flagDocs(command *cli.Command) []flagDoc {
 func describeFlag(flag cli.DocGenerationFlag) flagDoc {
 	doc := flagDoc{
 		usage:    strings.ReplaceAll(flag.GetUsage(), "`", ""),
-		category: cmp.Or(flag.(cli.CategorizableFlag).GetCategory(), "Flags"),
+		category: flag.(cli.CategorizableFlag).GetCategory(),
 	}
 	for _, name := range slices.Backward(flag.Names()) {
 		doc.spellings = append(doc.spellings, strings.Repeat("-", min(len(name), 2))+name)
@@ -166,6 +166,9 @@ func describeFlag(flag cli.DocGenerationFlag) flagDoc {
 func flagGroups(command *cli.Command) (groups [][]flagDoc) {
 	for _, doc := range flagDocs(command) {
 		i := slices.IndexFunc(groups, func(group []flagDoc) bool { return group[0].category == doc.category })
+		if doc.category == "" && len(groups) > 0 { // it goes with the flag before it
+			i = len(groups) - 1
+		}
 		if i < 0 {
 			i, groups = len(groups), append(groups, nil)
 		}

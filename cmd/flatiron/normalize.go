@@ -22,7 +22,7 @@ flatiron normalize orders.csv -o clean.csv
 flatiron normalize orders.csv --to ssis-2008 -o ready.csv
 
 # rewrite a drop folder as plain CSV, setting bad records aside
-flatiron normalize drop --to csv --out-dir ready --rejects bad.txt`,
+flatiron normalize drop --to csv --out-dir ready --rejects rejects`,
 		Description: `A sound file with no writing flags is copied byte for byte. Each repair is
 reported. A record with no one clear reading, or a value that the output
 cannot hold, is refused.`,

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -75,23 +74,13 @@ func parseBySchema(c *cli.Context) error {
 		case outputs.NoOutput:
 			counts, err = d.Check(ctx, job.In)
 		case outputs.SplitDir != "":
-			counts, err = d.Split(ctx, messageFiles(job), job.In)
+			counts, err = d.Split(ctx, job.NextFile, job.In)
 		default:
 			counts, err = d.WriteXML(ctx, job.Out, job.In)
 		}
 		job.Records = counts.Records
 		return err
 	})
-}
-
-// messageFiles creates files that are named after the input, and sort in order.
-func messageFiles(job *batch.Job) func() (io.WriteCloser, error) {
-	base, count := filepath.Base(job.Name), int64(0)
-	base = strings.TrimSuffix(base, filepath.Ext(base))
-	return func() (io.WriteCloser, error) {
-		count++
-		return job.Create(fmt.Sprintf("%s-%09d.xml", base, count))
-	}
 }
 
 // splitRecords writes each record of a table as a document.
@@ -106,7 +95,7 @@ func splitRecords(c *cli.Context, input reading, shape parse.XMLOptions) error {
 	return runBatch(c, outputs, func(ctx context.Context, job *batch.Job) error {
 		return input.run(ctx, job, func(r *parse.Reader) error {
 			noteHeaderGuess(job, r.Names(), r.Detected().Header, input.Options)
-			table, create := xmlout.NewTable(r.Names(), shape), messageFiles(job)
+			table, create := xmlout.NewTable(r.Names(), shape), job.NextFile
 			return record.Drain(ctx, r, func() record.Stage { return &splitStage{table, table.NewEncoder(), create} })
 		})
 	})

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bmatcuk/doublestar/v4"
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
@@ -38,6 +39,7 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			"exits":    exitsCommand,
 			"mkbytes":  mkbytesCommand,
 			"cmpbytes": cmpbytesCommand,
+			"tidy":     tidyCommand,
 		},
 	}
 }
@@ -82,6 +84,18 @@ func cmpbytesCommand(ts *testscript.TestScript, negated bool, args []string) {
 	if got, want := ts.ReadFile(args[0]), spelledBytes(ts, args[1:]); got != want {
 		ts.Fatalf("%s holds\n%.2000q, want\n%.2000q", args[0], got, want)
 	}
+}
+
+// tidy checks that no temporary file is left.
+func tidyCommand(ts *testscript.TestScript, _ bool, _ []string) {
+	if left := temporaries(ts.MkAbs(".")); len(left) > 0 {
+		ts.Fatalf("left behind: %v", left)
+	}
+}
+
+func temporaries(dir string) []string {
+	left, _ := doublestar.Glob(os.DirFS(dir), "**/.flatiron-*")
+	return left
 }
 
 func spelledBytes(ts *testscript.TestScript, args []string) string {

@@ -42,9 +42,13 @@ func (r *run) checkCollisions() error {
 			return fmt.Errorf("%w; give -o another name", err)
 		}
 	}
-	for _, folder := range []string{r.OutDir, r.SplitDir} {
-		if info, err := os.Stat(folder); err == nil && !info.IsDir() {
-			return fmt.Errorf("%s is a file, and the outputs need a folder", folder)
+	folders := []string{r.OutDir, r.SplitDir}
+	if r.several {
+		folders = append(folders, r.Rejects, r.Report)
+	}
+	for _, folder := range folders {
+		if info, err := os.Stat(folder); err == nil && info.Mode().IsRegular() && r.named(folder).isFile() {
+			return fmt.Errorf("%s is a file, but a folder is needed, to hold a file for each input", folder)
 		}
 	}
 	for _, t := range r.tasks {

@@ -103,7 +103,7 @@ func (r *run) match(arg, folder, pattern string, sift bool) (sources []source) {
 	slices.Sort(matches)
 	for _, match := range matches {
 		found := newSource(filepath.Join(folder, match), filepath.FromSlash(match))
-		if found.isRegular() && !(sift && r.passesOver(found.name)) {
+		if found.isRegular() && (!sift || !r.passesOver(found.name)) {
 			sources = append(sources, found)
 		}
 	}

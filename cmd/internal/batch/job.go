@@ -23,8 +23,8 @@ type Job struct {
 	In io.Reader
 	// Out is the output. It is not buffered.
 	Out io.Writer
-	// Terminal is set when Out is a terminal, and Color when it may be colored.
-	Terminal, Color bool
+	// Color is set when Out is a terminal that may be sent colors.
+	Color bool
 	// Several is set when the run has, or could have had, other inputs.
 	Several bool
 	// Rejects and Report are buffered, and nil unless the user asked for them.
@@ -59,8 +59,7 @@ func (r *run) newJob(t *task) *Job {
 	if j.output.isFile() {
 		j.OutputName = j.output.name
 	}
-	j.Terminal = j.output.isTerminal()
-	j.Color = j.Terminal && r.Shared && terminal.TakesColor(os.Stdout)
+	j.Color = r.Colors && j.output.isTerminal() && terminal.TakesColor(os.Stdout)
 	j.Rejects, j.Report = j.side(t.rejects), j.side(t.report)
 	if t.split.folder != "" {
 		j.split = &splitter{run: r, series: t.split}

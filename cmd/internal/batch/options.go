@@ -27,8 +27,9 @@ type Options struct {
 
 	// Extension replaces the input's extension under OutDir and SplitDir. Empty keeps it.
 	Extension string
-	// Shared says that the output is a report, which escapes the data that it
-	// shows. Several inputs may write to one report, in turn.
+	// Colors says that the command writes colors, and so escapes data for a terminal by itself.
+	Colors bool
+	// Shared lets several inputs write to one output, in turn.
 	Shared bool
 	// Finish ends a shared output, after the last input.
 	Finish func(out io.Writer) error

@@ -86,7 +86,7 @@ func (s *sink) open() (err error) {
 			return cannotWrite(s.name, err)
 		}
 		w, s.closers = encoder, append(s.closers, encoder.Close)
-	case s.isTerminal() && !s.run.Shared:
+	case s.isTerminal() && !s.run.Colors:
 		guard := terminal.NewGuard(w)
 		w, s.closers = guard, append(s.closers, guard.Close)
 	}

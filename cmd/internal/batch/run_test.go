@@ -1,0 +1,112 @@
+package batch
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/flatiron/flatiron/cmd/internal/safefile"
+)
+
+func inFolderWith(t *testing.T, files map[string]string) {
+	t.Chdir(t.TempDir())
+	for name, text := range files {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o777), os.WriteFile(name, []byte(text), 0o666)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func runQuietly(t *testing.T, o Options, do func(*Job) error) []Result {
+	t.Helper()
+	o.Quiet, o.Explain = true, func(string, error) string { return "" }
+	results, err := Run(t.Context(), o, func(_ context.Context, job *Job) error { return do(job) })
+	if err != nil {
+		t.Fatal(err)
+	}
+	return results
+}
+
+func expectFiles(t *testing.T, files map[string]string) {
+	t.Helper()
+	for name, want := range files {
+		if got, _ := os.ReadFile(name); string(got) != want {
+			t.Errorf("%s holds %q, want %q", name, got, want)
+		}
+	}
+}
+
+func copyTwice(job *Job) error {
+	text, err := io.ReadAll(job.In)
+	if err == nil {
+		_, err = job.Out.Write(append(text, text...))
+	}
+	return err
+}
+
+func TestGrowingInputIsLeftAlone(t *testing.T) {
+	for _, o := range []Options{{InPlace: true}, {OutDir: "out"}, {Output: "out.csv"}, {NoOutput: true}} {
+		inFolderWith(t, map[string]string{"in.csv": "half"})
+		o.Inputs = []string{"in.csv"}
+		results := runQuietly(t, o, func(job *Job) error {
+			if err := os.WriteFile("in.csv", []byte("half and half"), 0o666); err != nil {
+				t.Skip("this system keeps writers out")
+			}
+			return copyTwice(job)
+		})
+		if !errors.Is(results[0].Err, safefile.ErrChanging) {
+			t.Errorf("%+v: got %v", o, results[0].Err)
+		}
+		expectFiles(t, map[string]string{"in.csv": "half and half", "in.csv.bak": "", "out/in.csv": "", "out.csv": ""})
+	}
+}
+
+func TestRestartForgetsEverything(t *testing.T) {
+	inFolderWith(t, map[string]string{"in.csv": "ab"})
+	o := Options{Inputs: []string{"in.csv"}, InPlace: true, Rejects: "bad"}
+	results := runQuietly(t, o, func(job *Job) error {
+		_, err := io.Copy(io.MultiWriter(job.Out, job.Rejects), job.In)
+		if job.Rejected = 1; err != nil || !job.Restart() {
+			t.Fatal("no restart", err)
+		}
+		return copyTwice(job)
+	})
+	if results[0].Err != nil || results[0].Rejected != 0 {
+		t.Errorf("got %+v", results[0])
+	}
+	runQuietly(t, o, copyTwice)
+	expectFiles(t, map[string]string{"in.csv": "abab", "in.csv.bak": "ab", "bad": ""})
+}
+
+func TestRestartKeepsWhatOthersWrote(t *testing.T) {
+	inFolderWith(t, map[string]string{"a": "a", "b": "b"})
+	runQuietly(t, Options{Inputs: []string{"a", "b"}, Output: "out", Shared: true}, func(job *Job) error {
+		before, err := job.Restart(), copyTwice(job)
+		if job.Name == "b" && (!before || job.Restart()) {
+			t.Error("b should be able to restart until it has written, and no longer")
+		}
+		return err
+	})
+	expectFiles(t, map[string]string{"out": "aabb"})
+}
+
+func TestOldHistoriesOfMissingFilesArePruned(t *testing.T) {
+	const stored = `{"version":1}`
+	files := map[string]string{"here": "a"}
+	for _, name := range []string{"here", "gone", "just gone"} {
+		files[historyPath(name)] = stored
+	}
+	inFolderWith(t, files)
+	for _, name := range []string{"here", "gone"} {
+		if err := os.Chtimes(historyPath(name), time.Time{}, time.Now().Add(-2*historyLife)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	runQuietly(t, Options{Inputs: []string{"."}, InPlace: true}, func(*Job) error { return errors.ErrUnsupported })
+	files[historyPath("gone")] = ""
+	expectFiles(t, files)
+}
