@@ -36,7 +36,7 @@ type regexEngine struct {
 
 func (e *regexEngine) Scan(b *record.Batch, text []byte, limit int, atEOF bool) *record.Fault {
 	e.seen = e.seen[:0]
-	return scan.ScanRecords(b, text, e.columns, limit, func(at int) (record.Row, *record.Fault) {
+	return scan.Collect(b, text, e.columns, limit, func(at int) (record.Row, *record.Fault) {
 		return e.record(b, at, atEOF)
 	})
 }

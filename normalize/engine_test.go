@@ -20,7 +20,7 @@ type walking struct {
 }
 
 func (w walking) Scan(b *record.Batch, text []byte, limit int, atEOF bool) *record.Fault {
-	return scan.ScanRecords(b, text, w.columns, limit, func(at int) (record.Row, *record.Fault) { return w.walker.Record(b, at, atEOF) })
+	return scan.Collect(b, text, w.columns, limit, func(at int) (record.Row, *record.Fault) { return w.walker.Record(b, at, atEOF) })
 }
 
 // scanned describes all that a scan yields, and counts the records.

@@ -17,6 +17,8 @@ type plan struct {
 	from, to dialect.Dialect
 	target   dialect.Target
 	columns  int
+	// comment begins the lines that the output's reader will skip.
+	comment string
 	// usualEnd ends a record that had no line end and needs one.
 	usualEnd string
 
@@ -41,6 +43,9 @@ func newPlan(source Source, target dialect.Target) (*plan, error) {
 	}
 	table := source.Table()
 	p := &plan{from: table.Dialect, to: outputDialect(table.Dialect, target), target: target, columns: table.Columns}
+	if !target.BareTable {
+		p.comment = table.Comment
+	}
 	p.usualEnd = cmp.Or(p.to.Newline, table.LineEnd, "\r\n")
 	if err := p.validate(); err != nil {
 		return nil, err
@@ -130,7 +135,7 @@ func (p *plan) specialBytes() string {
 		p.entangled = to.Delimiter + to.Quote + to.Newline
 	}
 	special := "\r\n" + ctrlZ + p.target.Forbidden + p.entangled
-	tokens := []string{to.Delimiter, to.Quote, to.Newline, to.EscapeChar(), to.QuoteToken}
+	tokens := []string{to.Delimiter, to.Quote, to.Newline, to.EscapeChar(), to.QuoteToken, p.comment}
 	if to.QuoteToken != "" {
 		tokens = append(tokens, to.TokenValue())
 	}

@@ -134,15 +134,16 @@ func (s *writeStage) whole(b *record.Batch) ([]byte, bool) {
 		}
 		return s.built, true
 	}
-	other := func(dst []byte, f record.Field) ([]byte, bool) {
-		dst, fault := s.appendField(dst, b, f, &dialect.Cell{}, true)
+	other := func(dst []byte, f record.Field, column int) ([]byte, bool) {
+		dst, fault := s.appendField(dst, b, f, &dialect.Cell{Column: column}, true)
 		return dst, fault == nil
 	}
-	for from, ok := 0, true; from < b.Len(); {
+	for from := 0; from < b.Len(); {
 		lineEnd, to := s.lineEnd(b, from), from+1
 		for to < b.Len() && s.lineEnd(b, to) == lineEnd {
 			to++
 		}
+		var ok bool
 		if s.built, ok = s.weaver(lineEnd).Weave(s.built, b, from, to, other); !ok {
 			return nil, false
 		}

@@ -28,8 +28,7 @@ func (s *writeStage) appendRecord(dst []byte, b *record.Batch, row int) ([]byte,
 }
 
 // appendField writes one value so that it reads back, or says why it cannot.
-// The cell's place matters only to positional output and to Target.Admit. Special
-// is false only if the value is known to hold no special byte.
+// Special is false only if the value is known to hold no special byte.
 func (s *writeStage) appendField(dst []byte, b *record.Batch, f record.Field, cell *dialect.Cell, special bool) ([]byte, *record.Fault) {
 	cell.Value, cell.Null = b.Value(f), f.Flags&record.Null != 0
 	cell.Qualified = s.to.Quote != "" && !cell.Null &&
@@ -72,11 +71,13 @@ func (s *writeStage) appendCell(dst []byte, cell *dialect.Cell, special bool) ([
 				"the value collides with the quote token "+dialect.Show(to.QuoteToken))
 		}
 	}
+	if to.Quote == "" && s.opensComment(cell) {
+		return dst, unwritable(0, "add --to-quote dquote", "the value would be taken for a comment, and the output has no qualifier")
+	}
 	if to.Quote == "" {
 		return s.appendUnqualified(dst, value, special)
 	}
-	cell.Qualified = cell.Qualified || s.reserved(value) || special && (s.breaksField(value) >= 0 || holds(value, to.Quote) >= 0 || holds(value, ctrlZ) >= 0)
-	if !cell.Qualified {
+	if cell.Qualified = cell.Qualified || s.reserved(value) || s.opensComment(cell) || special && s.needsQualifier(value); !cell.Qualified {
 		return append(dst, value...), nil
 	}
 	dst = append(dst, to.Quote...)
@@ -114,6 +115,14 @@ func (p *plan) tokenize(dst, value []byte) []byte {
 // reserved reports whether a bare value would mean something other than itself.
 func (p *plan) reserved(value []byte) bool {
 	return string(value) == p.to.Null || slices.ContainsFunc(p.target.Reserved, func(word string) bool { return string(value) == word })
+}
+
+func (p *plan) opensComment(cell *dialect.Cell) bool {
+	return cell.Column == 0 && dialect.HasToken(cell.Value, p.comment)
+}
+
+func (p *plan) needsQualifier(value []byte) bool {
+	return p.breaksField(value) >= 0 || holds(value, p.to.Quote) >= 0 || bytes.HasSuffix(value, []byte(ctrlZ))
 }
 
 // breaksField returns where a bare value would end its field or record too early, or -1.

@@ -140,7 +140,7 @@ func TestWhatIsWrittenReadsBack(t *testing.T) {
 			if !bytes.Equal(out.Bytes(), byRegex.Bytes()) || (err == nil) != (regexErr == nil) {
 				t.Fatalf("%q from %#v to %#v:\nscanner %q, %v\n  regex %q, %v", text, from, to, &out, err, &byRegex, regexErr)
 			}
-			if tried++; errors.Is(err, record.ErrUnwritable) && !(to.Doubles() && to.QuoteToken == "") {
+			if tried++; errors.Is(err, record.ErrUnwritable) && (!to.Doubles() || to.QuoteToken != "") {
 				continue
 			}
 			if to.Quote == "" && to.Null == "" {

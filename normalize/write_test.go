@@ -38,6 +38,8 @@ func TestWrite(t *testing.T) {
 			options: parse.Options{Settings: settings{Quote: new(`"`)}}, want: "id|x|y\n1|||~|~|~|\n"},
 		{name: "long terminators", input: "id,x\n1,a | b\n", target: dialect.Target{Settings: settings{Delimiter: new("|^|"), Quote: new(""), Newline: new("|#|")}},
 			want: "id|^|x|#|1|^|a | b|#|"},
+		{name: "no record becomes a comment", input: "#c\nid,x\n\"#1\",\"#a\"\n", options: parse.Options{Comment: "#"},
+			target: dialect.Target{Quoting: dialect.Minimal}, want: "#c\nid,x\n\"#1\",#a\n"},
 		{name: "8-bit bytes pass through", input: "id,x\n1,\"caf\xE9\"\n", target: dialect.Target{Settings: settings{Quote: new("'")}}, want: "id,x\n1,'caf\xE9'\n"},
 		{name: "UTF-16 gets a BOM", input: "a,é", target: dialect.Target{Encoding: "utf-16"}, want: "\xFF\xFEa\x00,\x00\xE9\x00"},
 		{name: "the encoding is kept", input: "\xFE\xFF\x00a\x00,\x00\xE9", want: "\xFE\xFF\x00a\x00,\x00\xE9"},

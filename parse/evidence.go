@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -96,7 +97,7 @@ func (s *screen) firstRivalQuote(b *record.Batch, rows int) (int, stop) {
 func rivalQuote(t scan.Table, quotes []string, text []byte, lineSize int, atEOF bool) (dialect.Dialect, bool) {
 	d := t.Dialect
 	for _, d.Quote = range quotes {
-		if bytes.Contains(text[:lineSize], []byte(d.Quote)) && d.Validate() == nil && reads(d, t.Columns, text, atEOF, record.Qualified) {
+		if bytes.Contains(text[:lineSize], []byte(d.Quote)) && reads(d, t.Columns, text, atEOF, record.Qualified) {
 			return d, true
 		}
 	}
@@ -105,6 +106,9 @@ func rivalQuote(t scan.Table, quotes []string, text []byte, lineSize int, atEOF 
 
 // reads reports whether the record that text begins with is sound in d, with a field flagged so.
 func reads(d dialect.Dialect, columns int, text []byte, atEOF bool, flag record.Flags) bool {
+	if d.Validate() != nil {
+		return false
+	}
 	b := record.Batch{Raw: text, Columns: columns}
 	row, _ := scan.NewWalker(d).Record(&b, 0, atEOF)
 	return row.Next > 0 && slices.ContainsFunc(b.Fields(), func(f record.Field) bool { return f.Flags&flag != 0 })
@@ -124,7 +128,7 @@ func (r *Reader) reconsider(text []byte, at int, atEOF bool, fault *record.Fault
 			return true, nil
 		}
 		// Apostrophes are too common in text to change the dialect on one record's word.
-		if _, ok := rivalQuote(r.table, []string{"'"}, rest, line, atEOF); ok && fault.Err == record.ErrFieldCount { //nolint:errorlint // faults hold sentinels
+		if _, ok := rivalQuote(r.table, []string{"'"}, rest, line, atEOF); ok && errors.Is(fault.Err, record.ErrFieldCount) {
 			*fault = record.Fault{
 				At: at, Err: errApostrophes, Message: "this record fits only if ' is the qualifier, which no earlier record shows",
 				Hint: "add --quote squote if it is, or --quote dquote if it is not",
@@ -136,7 +140,7 @@ func (r *Reader) reconsider(text []byte, at int, atEOF bool, fault *record.Fault
 		return false, nil
 	}
 	escaped := withBackslash(d)
-	if escaped.Validate() != nil || !reads(escaped, r.table.Columns, rest, atEOF, record.Escaped) {
+	if !reads(escaped, r.table.Columns, rest, atEOF, record.Escaped) {
 		return false, nil
 	}
 	if r.watch.backslash {
@@ -153,6 +157,7 @@ func (r *Reader) reconsider(text []byte, at int, atEOF bool, fault *record.Fault
 	return true, nil
 }
 
+// errApostrophes is an ambiguity that no repair may settle.
 var errApostrophes = fmt.Errorf("%w", record.ErrAmbiguous)
 
 func (r *Reader) changeDialect(d dialect.Dialect) {

@@ -104,7 +104,7 @@ func (r *Reader) detect() error {
 		}
 		r.table = scan.Table{
 			Dialect: r.detected.Dialect, Columns: r.detected.Columns, LineEnd: r.detected.LineEnd,
-			TrailingDelimiter: r.detected.TrailingDelimiter, Given: o.Settings,
+			TrailingDelimiter: r.detected.TrailingDelimiter, Comment: o.Comment, Given: o.Settings,
 		}
 		r.input.tail.lineBreak = r.table.Dialect.LineBreak()
 		r.input.hideTail()

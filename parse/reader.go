@@ -132,6 +132,12 @@ func (r *Reader) more() error {
 	if r.input.eof {
 		return errors.New("parse: the scanner asked for text past the end of the file")
 	}
+	if text, _ := r.input.text(); r.options.SkipLast > 0 && len(r.input.unread())-len(text) > r.input.largest {
+		return r.locate(r.input.unread(), len(text), record.Fault{
+			At: len(text), Err: record.ErrTooLong, Hint: "lower --skip-last, or raise --max-record",
+			Message: "the lines to skip at the end are together longer than " + sizeText(r.options.MaxRecord),
+		})
+	}
 	err := r.input.more()
 	if !errors.Is(err, charset.ErrUndecodable) {
 		return err

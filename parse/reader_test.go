@@ -87,6 +87,7 @@ func TestErrorsKnowTheirPlace(t *testing.T) {
 		{"unclosed", sound + "2,§\"a,3\n" + sound, parse.Options{}, record.ErrUnclosedQuote},
 		{"unclosed past the limit", sound + "§2,\"a,3\n" + sound, parse.Options{MaxRecord: 1000}, record.ErrTooLong},
 		{"sound but too long", "id,x\n1,a\n§2," + strings.Repeat("b", 2000) + "\n", parse.Options{MaxRecord: 1000}, record.ErrTooLong},
+		{"too much to skip", "§" + sound + sound + sound, parse.Options{MaxRecord: 1000, SkipLast: 1 << 30}, record.ErrTooLong},
 		{"ditto marks", sound + "2,§\",9\n3,\",2\n", parse.Options{}, record.ErrAmbiguous},
 		{"a swallowed record", sound + "2,\"3\"§\",9\n3,b,4\n4,\"\"\",2\n", parse.Options{}, record.ErrAmbiguous},
 		{"late apostrophes", sound + "§2,'a,b',3\n", parse.Options{}, record.ErrAmbiguous},

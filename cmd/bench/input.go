@@ -56,7 +56,7 @@ func (b *bench) generate(s shape, size int) (*input, error) {
 			}
 		}
 	}
-	text := append(header, bytes.Repeat(block, repeats)...)
+	text := slices.Concat(header, bytes.Repeat(block, repeats))
 	in.size, b.inputs[name] = int64(len(text)), in
 	return in, os.WriteFile(in.path, text, 0o600)
 }

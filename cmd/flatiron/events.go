@@ -54,6 +54,9 @@ func (r reading) run(ctx context.Context, job *batch.Job, use func(*parse.Reader
 		if err != nil {
 			return err
 		}
+		if reader.Counts().Rejected > 0 {
+			job.Notef("the header was rejected, so the output has none")
+		}
 		err = use(reader)
 		if late, ok := errors.AsType[*parse.LateEvidenceError](err); ok && job.Restart() {
 			r.Settings = late.Settings

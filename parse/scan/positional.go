@@ -32,7 +32,7 @@ func NewPositional(t Table) Scanner {
 }
 
 func (s *positional) Scan(b *record.Batch, text []byte, limit int, atEOF bool) *record.Fault {
-	return ScanRecords(b, text, len(s.dialect.Widths), limit, func(at int) (record.Row, *record.Fault) {
+	return Collect(b, text, len(s.dialect.Widths), limit, func(at int) (record.Row, *record.Fault) {
 		end, next := s.dialect.CutLine(text[at:])
 		if end == next && !atEOF {
 			return record.Row{}, nil

@@ -28,7 +28,7 @@ func (s *delimited) Scan(b *record.Batch, text []byte, limit int, atEOF bool) *r
 			return nil
 		}
 	}
-	return ScanRecords(b, text, s.columns, limit, func(at int) (record.Row, *record.Fault) {
+	return Collect(b, text, s.columns, limit, func(at int) (record.Row, *record.Fault) {
 		return s.walker.Record(b, at, atEOF)
 	})
 }

@@ -172,9 +172,9 @@ func (w *Walker) bare(text []byte, start int) span {
 // MaxFields bounds the fields of a batch, and so its memory, unless one record has more.
 const MaxFields = 32 << 10
 
-// ScanRecords implements [Scanner.Scan] over a function that reads one record
+// Collect implements [Scanner.Scan] over a function that reads one record
 // as [Walker.Record] does.
-func ScanRecords(b *record.Batch, text []byte, columns, limit int, read func(at int) (record.Row, *record.Fault)) *record.Fault {
+func Collect(b *record.Batch, text []byte, columns, limit int, read func(at int) (record.Row, *record.Fault)) *record.Fault {
 	b.Reset(text, columns)
 	var fault *record.Fault
 	for at := 0; at < min(limit, len(text)) && len(b.Fields()) < MaxFields; {

@@ -78,7 +78,7 @@ func NewWeaver(p Pattern) *Weaver {
 
 // Weave appends the records [from, to) of b to dst. A field that is escaped or
 // special goes to other, which appends it without its joint, or returns false to stop.
-func (w *Weaver) Weave(dst []byte, b *record.Batch, from, to int, other func(dst []byte, f record.Field) ([]byte, bool)) ([]byte, bool) {
+func (w *Weaver) Weave(dst []byte, b *record.Batch, from, to int, other func(dst []byte, f record.Field, column int) ([]byte, bool)) ([]byte, bool) {
 	if from == to {
 		return dst, true
 	}
@@ -93,7 +93,7 @@ func (w *Weaver) Weave(dst []byte, b *record.Batch, from, to int, other func(dst
 			return dst, true
 		}
 		var ok bool
-		if dst, ok = other(dst, fields[0]); !ok {
+		if dst, ok = other(dst, fields[0], column); !ok {
 			return dst, false
 		}
 		dst = append(dst, w.joints[column]...)

@@ -135,7 +135,7 @@ func (e *Encoder) Append(dst []byte, b *record.Batch, from, to int) (text []byte
 	}
 	to = min(to, from+1+pieceMarkup/e.table.markup)
 	dst = slices.Grow(dst, (to-from+1)*e.table.markup+int(b.Rows[to-1].Next-b.Rows[from].Start))
-	dst, _ = e.weaver.Weave(append(dst, e.table.opening...), b, from, to, func(dst []byte, f record.Field) ([]byte, bool) {
+	dst, _ = e.weaver.Weave(append(dst, e.table.opening...), b, from, to, func(dst []byte, f record.Field, _ int) ([]byte, bool) {
 		return e.appendText(dst, b.Value(f)), true
 	})
 	return dst[:len(dst)-len(e.table.opening)], to
