@@ -26,6 +26,9 @@ func (r *Reader) advise(fault record.Fault) record.Fault {
 		if fault.Got < fault.Want {
 			try = "fill short records with --pad, or leave out a footer with --skip-last"
 		}
+		if len(r.options.Fields) > 0 && r.counts.Records == 0 {
+			try = "give --fields as many names as the file has columns"
+		}
 		suspect(given.Delimiter != nil, "delimiter", dialect.Show(d.Delimiter), "-d")
 		for _, evidence := range r.detected.Evidence {
 			if evidence.Basis == sniff.Assumed && evidence.Setting != sniff.Header && strings.Contains(evidence.Reason, "give --") {

@@ -59,8 +59,12 @@ func (in *input) more() error {
 	case size < usualBuffer:
 		size = min(max(size*8, firstBuffer), usualBuffer)
 	case len(unread) < size/2:
-	case size < in.largest && size > in.largest/4:
-		size = in.largest
+	case size < in.largest && size >= 4<<20:
+		// Few steps leave few old buffers behind, and pages cost nothing until they are read into.
+		size = min(size*4, in.largest)
+		if size > in.largest/2 {
+			size = in.largest
+		}
 	case size < in.largest || len(unread) == size:
 		size *= 2
 	}

@@ -93,6 +93,7 @@ func TestErrorsKnowTheirPlace(t *testing.T) {
 		{"late apostrophes", sound + "§2,'a,b',3\n", parse.Options{}, record.ErrAmbiguous},
 		{"wrong name", "id,§qty\n1,2\n", parse.Options{Header: new(true), Fields: []string{"id", "item"}}, record.ErrHeader},
 		{"undefined byte", "id,x\n1,a§\x81\n", parse.Options{Encoding: "1252"}, record.ErrEncoding},
+		{"UTF-16 with no BOM", "§i\x00d\x00,\x00x\x00", parse.Options{}, record.ErrEncoding},
 		{"BOM against the encoding", "§\uFEFFid,x\n", parse.Options{Encoding: "1252"}, record.ErrEncoding},
 	} {
 		t.Run(c.name, func(t *testing.T) {

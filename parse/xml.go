@@ -25,6 +25,8 @@ func WriteXML(ctx context.Context, w io.Writer, r record.Reader, names []string,
 	err := record.Drain(ctx, r, func() record.Stage { return &xmlStage{encoder: table.NewEncoder(), out: out} })
 	if err == nil {
 		out.WriteString(table.Tail)
+	} else {
+		out.WriteByte('\n')
 	}
 	if flushErr := out.Flush(); err == nil {
 		return flushErr

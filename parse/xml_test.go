@@ -35,7 +35,7 @@ func TestXMLRefusesWhatItCannotHold(t *testing.T) {
 					t.Errorf("got %v, want 3:%d: %v", err, c.column, c.want)
 				}
 			}
-			if !strings.HasSuffix(out.String(), "<x>fine</x>\n  </Record>") {
+			if !strings.HasSuffix(out.String(), "<x>fine</x>\n  </Record>\n") {
 				t.Errorf("the output should stop after the last good record, with the root open: %s", &out)
 			}
 		})
