@@ -2,11 +2,11 @@ package scan
 
 import (
 	"bytes"
-	"encoding/binary"
 	"fmt"
 	"math/bits"
 	"unicode/utf8"
 
+	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -15,6 +15,10 @@ type positional struct {
 	dialect dialect.Dialect
 	// shortest and longest bound a line, in characters.
 	shortest, longest int
+
+	// These describe the lines at hand. Filled has a bit for each byte that is not a pad.
+	continuations, filled Mask
+	lineEnds              []uint32
 }
 
 // NewPositional returns the strict scanner for a table with widths. They count
@@ -32,45 +36,123 @@ func NewPositional(t Table) Scanner {
 }
 
 func (s *positional) Scan(b *record.Batch, text []byte, limit int, atEOF bool) *record.Fault {
+	if s.dialect.Newline == "" {
+		if s.scanMasked(b, text, limit); b.Len() > 0 {
+			return nil
+		}
+	}
 	return Collect(b, text, len(s.dialect.Widths), limit, func(at int) (record.Row, *record.Fault) {
-		end, next := s.dialect.CutLine(text[at:])
-		if end == next && !atEOF {
-			return record.Row{}, nil
-		}
-		line := text[at : at+end]
-		if length := utf8.RuneCount(line); length < s.shortest || length > s.longest {
-			return record.Row{}, s.lengthFault(at, line, length)
-		}
-		s.addFields(b, at, at+end)
-		return record.Row{Start: uint32(at), End: uint32(at + end), Next: uint32(at + next)}, nil
+		return s.record(b, at, atEOF)
 	})
 }
 
-func (s *positional) addFields(b *record.Batch, at, lineEnd int) {
+// record is the grammar: it reads one line as [Walker.Record] does.
+func (s *positional) record(b *record.Batch, start int, atEOF bool) (record.Row, *record.Fault) {
+	end, next := s.dialect.CutLine(b.Raw[start:])
+	if end == next && !atEOF {
+		return record.Row{}, nil
+	}
+	line := b.Raw[start : start+end]
+	if length := utf8.RuneCount(line); length < s.shortest || length > s.longest {
+		return record.Row{}, s.lengthFault(start, line, length)
+	}
+	had, at := len(b.Fields()), start
 	for _, width := range s.dialect.Widths {
-		size, _ := Advance(b.Raw[at:lineEnd], width)
-		start, end := at, at+len(bytes.TrimRight(b.Raw[at:at+size], " "))
-		if s.dialect.Trim {
-			start = end - len(bytes.TrimLeft(b.Raw[at:end], " \t"))
-			end = start + len(bytes.TrimRight(b.Raw[start:end], " \t"))
-		}
-		if string(b.Raw[start:end]) == s.dialect.Null {
-			b.Add(at, start, start, record.Null)
-		} else {
-			b.Add(at, start, end, 0)
-		}
+		size, _ := Advance(b.Raw[at:start+end], width)
+		b.Add(at, at, at+Unpadded(b.Raw[at:at+size], ' '), 0)
 		at += size
+	}
+	s.finish(b.Raw, b.Fields()[had:])
+	return record.Row{Start: uint32(start), End: uint32(start + end), Next: uint32(start + next)}, nil
+}
+
+// finish trims unpadded fields and finds the NULLs.
+func (s *positional) finish(text []byte, fields []record.Field) {
+	for i := range fields {
+		f := &fields[i]
+		if f.Flags = 0; s.dialect.Trim {
+			f.Start = f.End - uint32(len(bytes.TrimLeft(text[f.Start:f.End], " \t")))
+			f.End = f.Start + uint32(len(bytes.TrimRight(text[f.Start:f.End], " \t")))
+		}
+		if string(text[f.Start:f.End]) == s.dialect.Null {
+			f.End, f.Flags = f.Start, record.Null
+		}
 	}
 }
 
-// Advance returns the size in bytes of the first n characters of text, and how
-// many of them text lacks.
-func Advance(text []byte, n int) (size, missing int) {
-	for ; n > 0 && size < len(text); n-- {
-		_, width := utf8.DecodeRune(text[size:])
-		size += width
+// scanMasked takes the sound lines that text begins with. It goes in growing
+// steps, so that a bad line wastes no more work than was put to use before it.
+func (s *positional) scanMasked(b *record.Batch, text []byte, limit int) {
+	b.Reset(text, len(s.dialect.Widths))
+	const firstStep, largestStep = 1 << 10, 32 << 10
+	for at, size := 0, firstStep; at < limit && len(b.Fields()) < MaxFields; size = min(2*size, largestStep) {
+		lines := text[at:min(len(text), at+size+s.longest)]
+		lines = lines[:bytes.LastIndexByte(lines, '\n')+1]
+		if len(lines) == 0 || charset.Invalid(lines) >= 0 {
+			break
+		}
+		taken := s.addLines(b, lines, uint32(at), limit)
+		if at += taken; taken < len(lines) {
+			break
+		}
 	}
-	return size, n
+	if b.Truncate(b.Len()); s.dialect.Trim || s.dialect.Null != "" {
+		s.finish(text, b.Fields())
+	}
+}
+
+// addLines adds the lines of valid text, which is at base in b, until one is not sound. It returns their size.
+func (s *positional) addLines(b *record.Batch, text []byte, base uint32, limit int) int {
+	s.filled = Equal(s.filled, text, '\n')
+	s.lineEnds = appendPositions(s.lineEnds[:0], s.filled, 0)
+	s.filled = append(Equal(s.filled, text, ' '), 0, 0)
+	for i := range s.filled {
+		s.filled[i] = ^s.filled[i]
+	}
+	s.continuations = Continuations(s.continuations, text)
+
+	start := uint32(0)
+	for _, lineEnd := range s.lineEnds {
+		end := lineEnd
+		if end > start && text[end-1] == '\r' {
+			end--
+		}
+		had := len(b.Fields())
+		if int(base+start) >= limit || !s.cut(b.Resize(had + b.Columns)[had:], uint(start), uint(end), base) {
+			break
+		}
+		b.Rows = append(b.Rows, record.Row{Start: base + start, End: base + end, Next: base + lineEnd + 1})
+		start = lineEnd + 1
+	}
+	return int(start)
+}
+
+// cut fills in the fields of the line [at, lineEnd), and reports whether its length is right.
+func (s *positional) cut(fields []record.Field, at, lineEnd uint, base uint32) bool {
+	continuations, filled := s.continuations, s.filled
+	for i, width := range s.dialect.Widths[:len(fields)] {
+		size := sizeOf(continuations.from(at), uint(width))
+		if size >= 63 {
+			size = uint(continuations.Advance(int(at), width)) - at
+		}
+		if at+size > lineEnd {
+			if size = lineEnd - at; !s.dialect.Ragged || i < len(fields)-1 {
+				return false
+			}
+		}
+		kept := uint(bits.Len64(filled.from(at) & (1<<(size%blockSize) - 1)))
+		if size >= blockSize {
+			kept = filled.lastBefore(at, at+size) - at
+		}
+		var flags record.Flags
+		if kept == 0 {
+			flags = record.Null
+		}
+		f, start := &fields[i], base+uint32(at)
+		f.Start, f.End, f.Origin, f.Flags = start, start+uint32(kept), start, flags
+		at += size
+	}
+	return at == lineEnd
 }
 
 func (s *positional) lengthFault(at int, line []byte, length int) *record.Fault {
@@ -90,18 +172,4 @@ func (s *positional) lengthFault(at int, line []byte, length int) *record.Fault 
 		fault.Hint = "--ragged lets only the last field be short"
 	}
 	return fault
-}
-
-// Unpadded returns the size of text without the pads at its end.
-func Unpadded(text []byte, pad byte) int {
-	size := len(text)
-	for ; size >= 8; size -= 8 {
-		if word := binary.LittleEndian.Uint64(text[size-8:]) ^ 0x0101010101010101*uint64(pad); word != 0 {
-			return size - bits.LeadingZeros64(word)/8
-		}
-	}
-	for size > 0 && text[size-1] == pad {
-		size--
-	}
-	return size
 }

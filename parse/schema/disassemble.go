@@ -92,7 +92,7 @@ func (d *Disassembler) newMachine(ctx context.Context, r io.Reader, s sink) *mac
 	})
 	m.markSet, m.ruler, m.furthest.at = &m.marks, newRuler(m.Encoding), -1
 	if m.positional {
-		m.wide = scan.Mask{}
+		m.continuations = scan.Mask{}
 	}
 	m.pos = m.skipLines(m.options.Skip)
 	if m.extend(m.pos); m.options.SkipEmpty {

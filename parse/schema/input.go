@@ -3,7 +3,6 @@ package schema
 import (
 	"bytes"
 	"math/bits"
-	"sync"
 
 	"github.com/flatiron/flatiron/parse/scan"
 	"github.com/flatiron/flatiron/parse/schema/internal/window"
@@ -16,19 +15,11 @@ type input struct {
 	*window.Window
 	markSet *scan.Set
 	// marked has a bit for each byte in markSet, and one at the end of the text.
-	// Unless it is nil, wide has a bit for each byte beyond ASCII.
-	marked, wide, scratch scan.Mask
+	// Unless it is nil, continuations has one for each byte inside a character.
+	marked, continuations, scratch scan.Mask
 	// masked is how much of the text the masks cover.
 	masked int
 }
-
-var beyondASCII = sync.OnceValue(func() *scan.Set {
-	var set scan.Set
-	for c := range byte(0x80) {
-		set.Add(string([]byte{0x80 + c}))
-	}
-	return &set
-})
 
 // need reads until the text has the given size, or ends.
 func (in *input) need(size int) {
@@ -47,9 +38,9 @@ func (in *input) extend(size int) {
 	in.marked = append(append(in.marked[:words], in.scratch...), 0)
 	in.masked = len(in.Text)
 	in.marked[in.masked/wordBits] |= 1 << (in.masked % wordBits)
-	if in.wide != nil {
-		in.scratch = beyondASCII().Find(in.scratch, fresh)
-		in.wide = append(in.wide[:words], in.scratch...)
+	if in.continuations != nil {
+		in.scratch = scan.Continuations(in.scratch, fresh)
+		in.continuations = append(in.continuations[:words], in.scratch...)
 	}
 }
 

@@ -13,20 +13,29 @@ import (
 type ruler struct {
 	encoding charset.Encoding
 	// ascii is the size of an ASCII character in the encoding.
-	ascii   int
-	encoded []byte
+	ascii      int
+	singleByte bool
+	encoded    []byte
 }
 
 func newRuler(e charset.Encoding) ruler {
 	space, _ := e.Encode(nil, []byte{' '})
-	return ruler{encoding: e, ascii: len(space)}
+	// Every encoding with characters of several bytes has the ideographic space.
+	_, lacks := e.Encode(nil, []byte("\u3000"))
+	return ruler{encoding: e, ascii: len(space), singleByte: lacks >= 0}
 }
 
 // advance returns the size of the whole characters at the start of text that
 // fit in the given positions, and how many positions are left over.
 func (r *ruler) advance(n *node, text []byte, positions int) (size, left int) {
-	if !n.schema.CountBytes {
+	switch {
+	case !n.schema.CountBytes || r.singleByte:
 		return scan.Advance(text, positions)
+	case r.encoding.IsUTF8():
+		for size = min(positions, len(text)); size > 0 && size < len(text) && !utf8.RuneStart(text[size]); {
+			size--
+		}
+		return size, positions - size
 	}
 	for size < len(text) {
 		char, cost := 1, r.ascii
@@ -56,11 +65,9 @@ func (n *node) unit() string {
 	return "characters"
 }
 
-// isPlain reports whether each of the next positions is a byte that can end nothing.
-func (m *machine) isPlain(n *node, start, positions int) bool {
-	end := start + positions
-	m.need(end + m.lookahead)
-	if end > len(m.Text) || m.wide.Any(start, end) || n.schema.CountBytes && m.ruler.ascii > 1 {
+// isPlain reports whether [start, end) is all there, and holds nothing that could end a field.
+func (m *machine) isPlain(n *node, start, end int) bool {
+	if end+m.lookahead > m.masked {
 		return false
 	}
 	for at := m.nextMark(start); at < end; at = m.nextMark(at + 1) {
@@ -70,6 +77,9 @@ func (m *machine) isPlain(n *node, start, positions int) bool {
 	}
 	return true
 }
+
+// countsCharacters reports whether each of the node's positions is one character.
+func (m *machine) countsCharacters(n *node) bool { return !n.schema.CountBytes || m.ruler.singleByte }
 
 // extent returns where positional text ends, looking far enough for the given positions.
 func (m *machine) extent(n *node, start, positions int) int {
@@ -89,7 +99,8 @@ func (m *machine) extent(n *node, start, positions int) int {
 
 // findTag tests a positional record's tag, and returns where it is.
 func (m *machine) findTag(n *node, start int) (at int, found bool) {
-	if at = start + n.TagOffset; n.TagOffset > 0 && !m.isPlain(n, start, n.TagOffset) {
+	at = m.continuations.Advance(start, n.TagOffset)
+	if n.TagOffset > 0 && (!m.countsCharacters(n) || !m.isPlain(n, start, at)) {
 		limit := m.extent(n, start, n.TagOffset)
 		size, left := m.ruler.advance(n, m.Text[start:limit], n.TagOffset)
 		if at = start + size; left > 0 {
@@ -102,14 +113,23 @@ func (m *machine) findTag(n *node, start int) (at int, found bool) {
 
 // positionalFields takes a run of fields.
 func (m *machine) positionalFields(in *instruction) bool {
-	if !m.isPlain(in.node, m.pos, in.size) {
-		return m.measuredFields(in)
+	had, at := len(m.events), m.pos
+	if m.countsCharacters(in.node) {
+		for _, n := range in.fields {
+			start := at
+			if n.Gap > 0 {
+				start = m.continuations.Advance(at, n.Gap)
+			}
+			at = m.continuations.Advance(start, n.Length)
+			m.add(n, bare, start, at)
+		}
+		if m.isPlain(in.node, m.pos, at) {
+			m.pos = at
+			return true
+		}
 	}
-	for _, n := range in.fields {
-		m.add(n, bare, m.pos+n.Gap, m.pos+n.size)
-		m.pos += n.size
-	}
-	return true
+	m.events = m.events[:had]
+	return m.measuredFields(in)
 }
 
 // measuredFields counts its way through the text. A character that straddles the end of a field goes to the next one.

@@ -1,0 +1,324 @@
+package schema
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/schema/layout"
+	"github.com/flatiron/flatiron/parse/schema/xsd"
+	"github.com/flatiron/flatiron/parse/xmlout"
+)
+
+// A maker makes layouts in which each text has one reading, and messages for them.
+type maker struct {
+	*rand.Rand
+	names     int
+	escape    string
+	namespace string
+	xml       xmlout.Writer
+}
+
+func pick[T any](r *rand.Rand, items ...T) T { return items[r.IntN(len(items))] }
+
+func (m *maker) node(kind layout.Kind) *layout.Node {
+	m.names++
+	n := &layout.Node{Kind: kind, Min: 1, Max: 1}
+	if kind == layout.Field || kind == layout.Record {
+		n.Name, n.Namespace = fmt.Sprint("n", m.names), pick(m.Rand, "", "", m.namespace)
+	}
+	return n
+}
+
+func (m *maker) bound(n *layout.Node) *layout.Node {
+	n.Min = m.IntN(3)
+	n.Max = pick(m.Rand, max(1, n.Min), n.Min+2, layout.Unbounded)
+	return n
+}
+
+func (m *maker) record(delimiters []string, tagged bool) *layout.Node {
+	n := m.node(layout.Record)
+	if n.Positional = len(delimiters) == 0 || m.IntN(4) == 0; tagged {
+		n.Tag = fmt.Sprintf("T%d_", m.names)
+	}
+	if !n.Positional {
+		n.Delimiter, n.Order, delimiters = delimiters[0], layout.Order(m.IntN(3)), delimiters[1:]
+	}
+	attributes := m.IntN(3)
+	for i := range 1 + m.IntN(3) {
+		f := m.field(n)
+		if f.Attribute = i < attributes; f.Attribute {
+			f.Namespace = ""
+		} else if !n.Positional && m.IntN(5) == 0 {
+			n.RepeatDelimiter, f.Max = fmt.Sprintf("^%d", len(delimiters)), 3
+		}
+		n.Children = append(n.Children, f)
+	}
+	if n.Positional {
+		n.TagOffset = m.IntN(2)
+		n.Children[0].Gap += n.TagOffset + len(n.Tag)
+		return n
+	}
+	for range m.IntN(len(delimiters) + 1) {
+		if n.RepeatDelimiter != "" {
+			n.Children = append(n.Children, m.record(delimiters, false))
+			continue
+		}
+		switch child := m.bound(m.node(pick(m.Rand, layout.Sequence, layout.Choice))); m.IntN(3) {
+		case 0:
+			n.Children = append(n.Children, m.bound(m.record(delimiters, true)))
+		default:
+			child.Children = []*layout.Node{m.record(delimiters, true), m.record(delimiters, true)}
+			n.Children = append(n.Children, child)
+		}
+	}
+	return n
+}
+
+func (m *maker) field(in *layout.Node) *layout.Node {
+	f := m.node(layout.Field)
+	f.Pad, f.Right = pick(m.Rand, " ", " ", "*", "¤"), m.IntN(4) == 0
+	if in.Positional {
+		f.Gap, f.Length = m.IntN(2), 1+m.IntN(70)
+	} else {
+		f.Wrap, f.Escape, f.Length = pick(m.Rand, "", `"`, "'"), m.escape, pick(m.Rand, 0, 0, 5)
+	}
+	return f
+}
+
+func (m *maker) schema() *layout.Schema {
+	m.escape, m.namespace = pick(m.Rand, "", `\`), pick(m.Rand, "", "urn:a&b")
+	s := &layout.Schema{Root: m.record([]string{"\r\n", pick(m.Rand, ",", "\t", "§"), "|~", ";"}, m.IntN(2) == 0), CountBytes: m.IntN(4) == 0}
+	if s.Root.Namespace = m.namespace; s.Root.Order == layout.Infix {
+		s.Root.Order = layout.Postfix // An infix root cannot end in an empty line.
+	}
+	if !s.CountBytes {
+		s.Encoding, _ = charset.Lookup(pick(m.Rand, "utf-8", "utf-8", "utf-16", "gb18030"))
+		return s
+	}
+	var narrowPads func(n *layout.Node)
+	narrowPads = func(n *layout.Node) {
+		n.Pad = strings.ReplaceAll(n.Pad, "¤", "*")
+		for _, child := range n.Children {
+			narrowPads(child)
+		}
+	}
+	narrowPads(s.Root)
+	return s
+}
+
+func (m *maker) value(f *layout.Node, positional bool) []byte {
+	pieces := []string{"a", "b", "0", "é", "😀", "<", "&", "x y"}
+	if !positional && (f.Wrap != "" || f.Escape != "") {
+		pieces = append(pieces, ",", "\t", "§", "|", "|~", ";", "\r\n", "\n", `\`, "^1", f.Wrap+f.Wrap, "z"+f.Wrap)
+	}
+	value := ""
+	for range m.IntN(6) {
+		if piece := pick(m.Rand, pieces...); !positional || len(value+piece) <= f.Length {
+			value += piece
+		}
+	}
+	return []byte(value)
+}
+
+func (m *maker) write(n *layout.Node, namespace string, positional bool, most int) {
+	for range n.Min + m.IntN(1+min(most, n.Max-n.Min)) {
+		children := n.Children
+		switch {
+		case n.Attribute:
+			m.xml.Attribute(n.Name, m.value(n, positional))
+			continue
+		case n.Kind == layout.Choice:
+			children = []*layout.Node{pick(m.Rand, children...)}
+		case n.Kind != layout.Sequence:
+			if m.xml.Start(n.Name); n.Namespace != namespace {
+				m.xml.Attribute("xmlns", []byte(n.Namespace))
+			}
+		}
+		if n.Kind == layout.Field {
+			m.xml.Text(m.value(n, positional))
+		}
+		for _, child := range children {
+			if n.Kind == layout.Record {
+				m.write(child, n.Namespace, n.Positional, 2)
+			} else {
+				m.write(child, namespace, positional, 2)
+			}
+		}
+		if n.Name != "" {
+			m.xml.End(n.Name)
+		}
+	}
+}
+
+// randomMessages returns a schema's text, the layout that it loads as, and messages for it.
+func randomMessages(t *testing.T, seed uint64, count int) (text []byte, parts Parts, messages []string) {
+	m := &maker{Rand: rand.New(rand.NewPCG(seed, 1)), xml: xmlout.Writer{Compact: true}}
+	made := m.schema()
+	text, parts.Body = reload(t, made)
+	if made.Root.Order != layout.Postfix {
+		count = 1
+	}
+	for range count {
+		m.write(made.Root, "", false, 0)
+		messages, m.xml.Bytes = append(messages, strings.TrimSpace(string(m.xml.Bytes))), nil
+	}
+	return text, parts, messages
+}
+
+func reload(t *testing.T, s *layout.Schema) ([]byte, *layout.Schema) {
+	t.Helper()
+	var text bytes.Buffer
+	if err := xsd.Write(&text, s); err != nil {
+		t.Fatal(err)
+	}
+	loaded, err := xsd.Load(t.Context(), bytes.NewReader(text.Bytes()), xsd.Options{})
+	if err != nil {
+		t.Fatalf("%v in\n%s", err, &text)
+	}
+	return text.Bytes(), loaded
+}
+
+// A choppyReader reads in pieces of random size.
+type choppyReader struct {
+	io.Reader
+	*rand.Rand
+}
+
+func (r choppyReader) Read(p []byte) (int, error) {
+	return r.Reader.Read(p[:min(len(p), 1+r.IntN(700))])
+}
+
+func choppy(text string, seed uint64) io.Reader {
+	return choppyReader{strings.NewReader(text), rand.New(rand.NewPCG(seed, 2))}
+}
+
+func firstDifference(got, want string) string {
+	at := 0
+	for at < min(len(got), len(want)) && got[at] == want[at] {
+		at++
+	}
+	at = max(0, at-60)
+	return fmt.Sprintf("got  %.300q\nwant %.300q", got[at:], want[at:])
+}
+
+func TestAssembleThenParseGivesTheXMLBack(t *testing.T) {
+	for seed := range uint64(400) {
+		count := 2
+		if seed%40 == 0 {
+			count = 1500 // far past the window
+		}
+		_, parts, messages := randomMessages(t, seed, count)
+		flat := assemble(t, parts, AssembleOptions{}, messages...)
+		if got, want := disassemble(t, parts, Options{}, choppy(flat, seed)), strings.Join(messages, "\n"); got != want {
+			t.Fatalf("seed %d: %.600q\n%s", seed, flat, firstDifference(got, want))
+		}
+	}
+}
+
+// randomTable returns a sound table, and the settings to read it by.
+func randomTable(r *rand.Rand, rows int) (string, parse.Options) {
+	d := dialect.CSV()
+	d.Delimiter, d.Quote = pick(r, ",", ";", "\t", "||"), pick(r, `"`, `"`, "'", "")
+	columns, header, lineEnd := 1+r.IntN(5), r.IntN(2) == 0, pick(r, "\n", "\r\n")
+	if r.IntN(3) == 0 {
+		d = dialect.Dialect{Widths: []int{9, 70, 12, 20, 9}[:columns], Ragged: r.IntN(2) == 0}
+	}
+	var text strings.Builder
+	for row := range rows {
+		for column := range columns {
+			value := pick(r, "a", "né ", " <b>", "😀&", "12")
+			switch {
+			case row == 0 && header:
+				value = fmt.Sprint("col ", column)
+			case column > 0 && r.IntN(5) == 0:
+				value = ""
+			case d.Quote != "" && r.IntN(3) == 0:
+				value = d.Quote + pick(r, d.Delimiter, "x\r\ny ", d.Quote+d.Quote) + value + d.Quote
+			}
+			if column > 0 {
+				text.WriteString(d.Delimiter)
+			}
+			if text.WriteString(value); d.Positional() && (!d.Ragged || column < columns-1) {
+				text.WriteString(strings.Repeat(" ", d.Widths[column]-utf8.RuneCountInString(value)))
+			}
+		}
+		if row < rows-1 || r.IntN(2) == 0 {
+			text.WriteString(lineEnd)
+		}
+	}
+	return text.String(), parse.Options{Settings: d.Pin(), Header: &header, Skip: new(0)}
+}
+
+// draftOf returns the schema of a table, and the XML that its settings give.
+func draftOf(t *testing.T, text string, o parse.Options, shape xmlout.Options) (*layout.Schema, string) {
+	t.Helper()
+	r, err := parse.Open(t.Context(), strings.NewReader(text), o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var xml strings.Builder
+	if err := parse.WriteXML(t.Context(), &xml, r, r.Names(), shape); err != nil {
+		t.Fatal(err)
+	}
+	opening := ""
+	if *o.Header {
+		opening = strings.SplitAfter(text, "\n")[0]
+	}
+	s, err := Draft(r.Table(), r.Names(), opening, shape)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, xml.String()
+}
+
+func TestDraftedSchemaReadsAsTheFlagsDo(t *testing.T) {
+	for seed := range uint64(150) {
+		r := rand.New(rand.NewPCG(seed, 3))
+		text, o := randomTable(r, pick(r, 2, 3, 20, 20, 5000))
+		shape := xmlout.Options{Root: pick(r, "", "Orders"), Namespace: pick(r, "", "urn:demo"), Compact: r.IntN(2) == 0}
+		drafted, want := draftOf(t, text, o, shape)
+		_, s := reload(t, drafted)
+		var got strings.Builder
+		_, err := NewDisassembler(Parts{Body: s}, Options{Compact: shape.Compact}).WriteXML(t.Context(), &got, strings.NewReader(text))
+		if err != nil || got.String() != want {
+			t.Fatalf("seed %d: %v in %.200q\n%s", seed, err, text, firstDifference(got.String(), want))
+		}
+	}
+}
+
+func TestTablesReadAsTheMachineDoes(t *testing.T) {
+	for seed := range uint64(60) {
+		r := rand.New(rand.NewPCG(seed, 4))
+		text, o := randomTable(r, 9000)
+		s, _ := draftOf(t, text, o, xmlout.Options{})
+		row := s.Root.Children[0]
+		for _, f := range row.Children {
+			f.Pad = " "
+		}
+		parts := Parts{Body: s}
+		if r.IntN(2) == 0 {
+			// Only giving the last row back lets this trailer match.
+			parts.Trailer = draftRoot(xmlout.Options{}, crlf, &layout.Node{Kind: layout.Record, Name: "T", Min: 1, Max: 1, RecordFormat: row.RecordFormat, Children: row.Children})
+		}
+		for range r.IntN(3) {
+			at := r.IntN(len(text))
+			text = text[:at] + pick(r, `"`, ",", "\n", "\r", "\x01", "\xff", " ", "\n"+s.Root.Tag) + text[at+r.IntN(2):]
+		}
+		if !slices.ContainsFunc(compile(parts, Options{}).code, func(in instruction) bool { return in.op == opTable }) {
+			t.Fatalf("seed %d: %+v is not read as a table", seed, row.RecordFormat)
+		}
+		got, want := disassemble(t, parts, Options{}, choppy(text, seed)), disassemble(t, parts, Options{byMachine: true}, strings.NewReader(text))
+		if got != want {
+			t.Fatalf("seed %d:\n%s", seed, firstDifference(got, want))
+		}
+	}
+}

@@ -1,0 +1,48 @@
+//go:build integration
+
+package schema
+
+import (
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/flatiron/flatiron/parse/xmlout"
+)
+
+func lint(t *testing.T, seed uint64, schema []byte, parts Parts, flat string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "schema.xsd")
+	if err := os.WriteFile(path, schema, 0o666); err != nil {
+		t.Fatal(err)
+	}
+	var xml strings.Builder
+	if _, err := NewDisassembler(parts, Options{}).WriteXML(t.Context(), &xml, strings.NewReader(flat)); err != nil {
+		t.Fatalf("seed %d: %v", seed, err)
+	}
+	xmllint := exec.CommandContext(t.Context(), "xmllint", "--noout", "--noent", "--nonet", "--schema", path, "-")
+	xmllint.Stdin = strings.NewReader(xml.String())
+	if said, err := xmllint.CombinedOutput(); err != nil {
+		t.Fatalf("seed %d: %v: %s", seed, err, said)
+	}
+}
+
+func TestXmllintAcceptsRandomLayouts(t *testing.T) {
+	for seed := range uint64(100) {
+		schema, parts, messages := randomMessages(t, seed, 1)
+		lint(t, seed, schema, parts, assemble(t, parts, AssembleOptions{}, messages...))
+	}
+}
+
+func TestXmllintAcceptsDraftedSchemas(t *testing.T) {
+	for seed := range uint64(50) {
+		r := rand.New(rand.NewPCG(seed, 5))
+		text, o := randomTable(r, 20)
+		drafted, _ := draftOf(t, text, o, xmlout.Options{Namespace: pick(r, "", "urn:demo")})
+		schema, loaded := reload(t, drafted)
+		lint(t, seed, schema, Parts{Body: loaded}, text)
+	}
+}
