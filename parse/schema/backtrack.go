@@ -14,7 +14,7 @@ const (
 
 	// retriesPerByte are earned by getting further, so that time stays linear.
 	retriesPerByte = 256
-	// easyRetries are tried before it pays to remember which have failed.
+	// easyRetries are tried before it pays to remember the places.
 	easyRetries = 256
 	// settleBytes is how much text is read between settlements.
 	settleBytes = 64 << 10
@@ -37,16 +37,21 @@ type history struct {
 	undo    []undo
 	// retries counts those since the furthest miss, and spent is what they have cost.
 	retries, spent int
-	failed         map[uint64]struct{}
+	visited        map[uint64]struct{}
 	// settleAt is the position of the next settlement.
 	settleAt int
 	furthest furthest
 }
 
-func (m *machine) push(pc int) {
+// push saves a choice, unless this place has been tried before.
+func (m *machine) push(pc int) bool {
+	if m.retries >= easyRetries && m.pos <= m.furthest.at && m.hasBeenHere() {
+		return false
+	}
 	c := choice{m.state, len(m.events), len(m.undo)}
 	c.pc = pc
 	m.choices = append(m.choices, c)
+	return true
 }
 
 func (m *machine) setCounter(loop int, c counter) {
@@ -56,22 +61,17 @@ func (m *machine) setCounter(loop int, c counter) {
 
 // backtrack resumes the last choice, or reports that none is left.
 func (m *machine) backtrack() bool {
-	for len(m.choices) > 0 && m.stop == nil && m.spent < MaxRetries && !m.reachedError() {
-		c := &m.choices[len(m.choices)-1]
-		m.choices = m.choices[:len(m.choices)-1]
-		for _, u := range slices.Backward(m.undo[c.undo:]) {
-			m.counters[u.loop] = u.was
-		}
-		if m.furthest.keepsPath {
-			m.furthest.save(m.events, c.events)
-		}
-		m.spent += 1 + (m.pos-c.pos)/1024
-		m.state, m.events, m.undo = c.state, m.events[:c.events], m.undo[:c.undo]
-		if m.retries++; m.retries < easyRetries || !m.hasFailedHere() {
-			return true
-		}
+	if len(m.choices) == 0 || m.stop != nil || m.spent >= MaxRetries || m.reachedError() {
+		return false
 	}
-	return false
+	c := &m.choices[len(m.choices)-1]
+	for _, u := range slices.Backward(m.undo[c.undo:]) {
+		m.counters[u.loop] = u.was
+	}
+	m.furthest.save(m.events, c.events)
+	m.retries, m.spent = m.retries+1, m.spent+1+(m.pos-c.pos)/1024
+	m.state, m.events, m.undo, m.choices = c.state, m.events[:c.events], m.undo[:c.undo], m.choices[:len(m.choices)-1]
+	return true
 }
 
 // reachedError reports whether the reading has come up to text that could not be read.
@@ -79,9 +79,9 @@ func (m *machine) reachedError() bool {
 	return m.Err != nil && max(m.pos, m.furthest.at)+m.lookahead >= len(m.Text)
 }
 
-// hasFailedHere remembers the state, and reports whether it was tried before.
+// hasBeenHere remembers the state, and reports whether it was tried before.
 // That keeps a run of optional parts from taking exponential time.
-func (m *machine) hasFailedHere() bool {
+func (m *machine) hasBeenHere() bool {
 	here, key := m.Offset+int64(m.pos), uint64(0)
 	mix := func(value int64, flag bool) {
 		if value *= 2; flag {
@@ -91,14 +91,15 @@ func (m *machine) hasFailedHere() bool {
 	}
 	mix(here, m.fresh)
 	mix(int64(m.pc)<<24|int64(m.probing), false)
-	for loop := m.code[m.pc].loop; loop >= 0; loop = m.loops[loop].outer {
+	for loop := m.code[m.pc-1].loop; loop >= 0; loop = m.loops[loop].outer {
 		mix(int64(m.counters[loop].turns), m.counters[loop].began == here)
 	}
-	if m.failed == nil {
-		m.failed = map[uint64]struct{}{}
+	if m.visited == nil {
+		m.visited = map[uint64]struct{}{}
 	}
-	_, seen := m.failed[key]
-	m.failed[key] = struct{}{}
+	m.spent++
+	_, seen := m.visited[key]
+	m.visited[key] = struct{}{}
 	return seen
 }
 

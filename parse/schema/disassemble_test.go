@@ -35,7 +35,7 @@ const (
 var delimitedReadings = []reading{
 	{name: "line ends", body: csv, cases: []string{
 		"1,2\r\n3,4\r\n", rows123, "1,2\n3,4\n", rows123, "1,2\r\n3,4", rows123, "\uFEFF1,2\n3,4\r\n\r\n \n\x1a", rows123,
-		"1,2\n\n3,4\n", "error 2:1: expected comma before R/L/b, but found a blank line...--skip-empty",
+		"1,2\n\n3,4\n", "error 2:1: expected comma before R/L/b or the end of the file, but found a blank line...--skip-empty",
 		"", "error 1:1: expected R/L, but found the end of the file",
 	}},
 	{name: "infix root", body: rec("R", infixLines, rec("L+", commas, fld("@a"), fld("@b"))), cases: []string{
@@ -151,7 +151,7 @@ var structureReadings = []reading{
 	{name: "messages", body: oneRow, header: rec("H", infixLines, fld("h")), trailer: rec("T", commas, fld("x"), fld("y")), cases: []string{
 		"head\n1,2\n1,2\n9,9\n", row12 + "\n" + row12, "head\n9,9", "", "head\n", "error 2:1: expected T, but found the end of the file",
 	}},
-	{name: "infix root stays whole", body: rec("R", infixLines, fld("a")), cases: []string{"1\n2\n", "error 1:2: expected the end of the file"}},
+	{name: "infix root stays whole", body: rec("R", infixLines, fld("a")), cases: []string{"1\n2\n", "error 2:1: expected the end of the file...breakup"}},
 	{name: "infix root splits", info: `allow_message_breakup_of_infix_root="true"`, body: rec("R", infixLines, fld("a")),
 		cases: []string{"1\n2\n", "<R><a>1</a></R>\n<R><a>2</a></R>"}},
 	{name: "dates", body: rec("R", commas, fld(`d type="xs:dateTime"`, `datetime_format="dd/MM/yyyy HH:mm"`), fld(`e type="xs:date"`, `datetime_format="yyMMdd"`)), cases: []string{

@@ -106,10 +106,10 @@ func (m *machine) run() error {
 			}
 			fallthrough
 		case opTry:
-			m.push(in.target)
+			ok = m.push(in.target)
 		case opProbe:
 			if m.probing == 0 {
-				m.push(m.pc)
+				ok = m.push(m.pc)
 				m.pc, m.probing = in.target, int32(in.size)
 			}
 		case opReset:

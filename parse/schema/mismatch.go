@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/schema/layout"
@@ -38,11 +40,10 @@ type furthest struct {
 	last        *node
 	recordStart int
 
-	// If keepsPath is set, the events of such a reading are the machine's
-	// first shared, and then those of undone from last to first.
-	keepsPath bool
-	shared    int
-	undone    []event
+	// The events of such a reading are the machine's first shared, and then
+	// those of undone from last to first.
+	shared int
+	undone []event
 }
 
 func (m *machine) miss(in *instruction) bool { return m.missAt(m.pos, miss{in: in}) }
@@ -53,7 +54,7 @@ func (m *machine) missAt(at int, failed miss) bool {
 	if at > f.at {
 		m.spent, m.retries = max(0, m.spent-retriesPerByte*min(at-f.at, MaxRetries)), 0
 		f.at, f.misses, f.recordStart, f.shared, f.undone = at, f.misses[:0], m.recordStart, len(m.events), f.undone[:0]
-		if f.last, m.failed = nil, nil; len(m.events) > 0 {
+		if f.last, m.visited = nil, nil; len(m.events) > 0 {
 			f.last = m.events[len(m.events)-1].node
 		}
 	}
@@ -81,20 +82,39 @@ func (f *furthest) shift(bytes, pos, events int) {
 	f.at, f.recordStart, f.shared = max(f.at, pos-1)-bytes, max(0, f.recordStart-bytes), max(0, f.shared-events)
 }
 
-// failure says why no reading is left.
+// failure says why no reading is left. The sink first takes what the furthest
+// reading found before the failing line, which may hold an earlier error.
 func (m *machine) failure() error {
-	switch {
-	case m.stop != nil:
+	if m.stop != nil {
 		return m.stop
-	case m.reachedError():
-		return m.Err
 	}
+	f, err := &m.furthest, m.Err
+	if !m.reachedError() {
+		err = m.mismatch()
+	}
+	slices.Reverse(f.undone)
+	events := append(m.events[:min(f.shared, len(m.events))], f.undone...)
+	lineStart := bytes.LastIndexByte(m.Text[:max(0, f.at)], '\n') + 1
+	if late := slices.IndexFunc(events, func(e event) bool { return int(e.start) >= lineStart && e.kind != closed }); late >= 0 {
+		events = events[:late]
+	}
+	return cmp.Or(m.sink.take(events), err)
+}
+
+func (m *machine) mismatch() error {
 	f := &m.furthest
 	fault := record.Fault{Err: ErrMismatch}
 	if len(f.misses) > 0 {
 		m.pos = f.at
 		m.need(m.pos + 2*m.lookahead)
 		fault = m.explain(slices.MaxFunc(f.misses, func(a, b miss) int { return cmp.Compare(a.flaw, b.flaw) }))
+	}
+	// The wrong encoding is the likelier cause of whatever else is wrong.
+	line := m.line()
+	if bad := charset.Invalid(line); bad >= 0 && (m.Ended || m.lineStart()+bad+utf8.UTFMax < len(m.Text)) {
+		m.pos, fault = m.lineStart()+bad, m.Encoding.Explain(line[bad:])
+	} else if bytes.IndexByte(line, 0) >= 0 {
+		fault.Hint = "the line holds NUL bytes; if the file is UTF-16, add --encoding utf-16le"
 	}
 	if fault.At = m.pos; m.spent >= MaxRetries && fault.Hint == "" {
 		fault.Hint = fmt.Sprintf("other readings were given up after %d tries; tags on the records would leave fewer", MaxRetries)
@@ -136,8 +156,10 @@ func (m *machine) explain(worst miss) record.Fault {
 	return m.explainAbsent()
 }
 
+func (m *machine) lineStart() int { return bytes.LastIndexByte(m.Text[:m.pos], '\n') + 1 }
+
 func (m *machine) line() []byte {
-	line, _, _ := bytes.Cut(m.Text[bytes.LastIndexByte(m.Text[:m.pos], '\n')+1:], []byte{'\n'})
+	line, _, _ := bytes.Cut(m.Text[m.lineStart():], []byte{'\n'})
 	return bytes.TrimSuffix(line, []byte{'\r'})
 }
 
@@ -214,7 +236,7 @@ func (m *machine) explainAbsent() record.Fault {
 	case m.Line(m.pos) == 1:
 		fault.Hint = "if this line is a title, --skip 1 passes over it; otherwise check the schema's delimiters against the file's"
 	}
-	if fault.Hint == "" && m.body.Order == layout.Infix && m.body.tag.match(bytes.TrimLeft(m.Text[m.pos:], crlf)) > 0 {
+	if root := m.body; fault.Hint == "" && m.furthest.last == root && root.delimiter != nil && root.Order == layout.Infix && !root.schema.SplitInfixRoot {
 		fault.Hint = `a second message needs allow_message_breakup_of_infix_root="true"`
 	}
 	fault.Message = fmt.Sprintf("expected %s, but found %s", strings.Join(wanted, " or "), found)

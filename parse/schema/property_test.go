@@ -100,6 +100,9 @@ func (m *maker) schema() *layout.Schema {
 	if s.Root.Namespace = m.namespace; s.Root.Order == layout.Infix {
 		s.Root.Order = layout.Postfix // An infix root cannot end in an empty line.
 	}
+	if s.Root.Tag == "" && !s.Root.Positional {
+		s.Root.Children[0].Wrap = `"` // A last message may not be just blank lines.
+	}
 	if !s.CountBytes {
 		s.Encoding, _ = charset.Lookup(pick(m.Rand, "utf-8", "utf-8", "utf-16", "gb18030"))
 		return s

@@ -139,18 +139,10 @@ type groupSink struct {
 	yield func(*group) error
 }
 
-// groups also yields what the reading that got furthest had read before a mismatch.
 func (d *Disassembler) groups(ctx context.Context, r io.Reader, yield func(*group) error) error {
 	s := &groupSink{yield: yield}
 	s.machine = d.newMachine(ctx, r, s)
-	f := &s.furthest
-	f.keepsPath = true
-	err := s.run()
-	if err == nil || s.stop != nil || !errors.As(err, new(*record.Error)) {
-		return err
-	}
-	slices.Reverse(f.undone)
-	return cmp.Or(s.take(append(s.events[:min(f.shared, len(s.events))], f.undone...)), err)
+	return s.run()
 }
 
 func (s *groupSink) take(events []event) error {

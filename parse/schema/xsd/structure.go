@@ -65,6 +65,9 @@ func (l *loader) element(use *element, around scope) *layout.Node {
 		if !around.nested {
 			l.fail(use, "the root %s must be a record, not a single value", n.Name)
 		}
+		if recordInfo.get("tag_name") != "" {
+			l.fail(use, "%s has a tag, so it must be a record, but its type is that of a single value", n.Name)
+		}
 		n.FieldFormat = l.fieldFormat(use, declared, simpleType, around)
 		return n
 	}
