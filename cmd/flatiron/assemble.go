@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/flatiron/flatiron/cmd/internal/batch"
-	"github.com/flatiron/flatiron/normalize"
+	"github.com/flatiron/flatiron/compare/importer"
 	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/schema"
@@ -62,6 +62,10 @@ func runAssemble(c *cli.Context) error {
 	case c.IsSet("root"):
 		return errors.New("--root needs --schema")
 	}
+	write, err := writerFor(c, target)
+	if err != nil {
+		return err
+	}
 	options := schema.XMLTableOptions{Fields: given.Fields, Header: given.Header, MaxRecord: given.MaxRecord}
 	if options.Header == nil && len(target.Widths) > 0 {
 		options.Header = new(false)
@@ -71,7 +75,7 @@ func runAssemble(c *cli.Context) error {
 		if err != nil {
 			return err
 		}
-		err = normalize.Write(ctx, job.Out, table, target)
+		err = write(ctx, job, table, importer.File{Table: table.Table(), Header: table.HasHeader(), Names: table.Names()})
 		job.Records = table.Records
 		return err
 	})

@@ -149,7 +149,7 @@ func draftTable(ctx context.Context, job *batch.Job, options parse.Options, shap
 		}
 		noteHeaderGuess(job, r.Names(), r.Detected().Header, options)
 		if sample.stray != 0 {
-			job.Notef("line %d is outside the table, and the schema has no place for it", sample.stray)
+			job.Notef("line %d is outside the table, and the schema has no place for it; parse --skip-empty passes over blank lines", sample.stray)
 		}
 		if s, err = schema.Draft(table, names, string(sample.opening), shape); err == nil {
 			s.Encoding = r.Encoding()

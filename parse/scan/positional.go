@@ -86,7 +86,7 @@ func (s *positional) scanMasked(b *record.Batch, text []byte, limit int) {
 	b.Reset(text, len(s.dialect.Widths))
 	const firstStep, largestStep = 1 << 10, 32 << 10
 	for at, size := 0, firstStep; at < limit && len(b.Fields()) < MaxFields; size = min(2*size, largestStep) {
-		lines := text[at:min(len(text), at+size+s.longest)]
+		lines := text[at:min(len(text), at+size+utf8.UTFMax*min(s.longest, largestStep))]
 		lines = lines[:bytes.LastIndexByte(lines, '\n')+1]
 		if len(lines) == 0 || charset.Invalid(lines) >= 0 {
 			break

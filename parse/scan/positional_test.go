@@ -71,7 +71,7 @@ func TestPositionalMasksAgreeWithTheGrammar(t *testing.T) {
 		s := NewPositional(Table{Dialect: d}).(*positional)
 		var got, want record.Batch
 		s.scanMasked(&got, text, len(text))
-		_ = ScanRecords(&want, text, len(d.Widths), len(text), func(at int) (record.Row, *record.Fault) { return s.record(&want, at, true) })
+		_ = Collect(&want, text, len(d.Widths), len(text), func(at int) (record.Row, *record.Fault) { return s.record(&want, at, true) })
 		if !slices.Equal(got.Rows, want.Rows) || !slices.Equal(got.Fields(), want.Fields()) {
 			t.Fatalf("seed %d, %+v: the masks find %d rows and the grammar %d, or their fields differ", seed, d, got.Len(), want.Len())
 		}

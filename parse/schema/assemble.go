@@ -140,11 +140,12 @@ func (a *Assembler) put(t *token) {
 }
 
 func (a *Assembler) flush() {
-	text, bad := a.text, -1
+	text := a.text
 	if a.text = a.text[:0]; a.failed() || len(text) == 0 {
 		return
 	}
 	if !a.ruler.encoding.IsUTF8() {
+		var bad int
 		if a.encoded, bad = a.ruler.encoding.Encode(a.encoded[:0], text); bad >= 0 {
 			a.stop(errors.New("the schema's own text cannot be written: " + a.ruler.encoding.Explain(text[bad:]).Problem()))
 			return

@@ -81,7 +81,10 @@ func (discard) Close() error { return nil }
 
 func (d *Disassembler) write(ctx context.Context, r io.Reader, x *xmlSink) (Counts, error) {
 	x.machine = d.newMachine(ctx, r, x)
-	err := x.finish(x.run())
+	err := x.refuseSepLine()
+	if err == nil {
+		err = x.finish(x.run())
+	}
 	return x.Counts, err
 }
 

@@ -48,6 +48,7 @@ var delimitedReadings = []reading{
 	{name: "wrong counts", body: csv, cases: []string{
 		"1,2\n3\n4,5\n", "error 2:2: expected comma before R/L/b, but found the end of the line",
 		"1,2\né,4,5\n", "error 2:4: expected the end of R/L after b, but found another comma...unquoted delimiter",
+		"1;2\n", "error 1:4: expected comma...may use semicolon", "1,2\r3,4\r", "error 1:6: ...--newline cr", "sep=,\n1,2\n", "error 1:1: ...--skip 1",
 		"1,2,\n", "error 1:4: expected the end of R/L...postfix",
 		"1,\"x,y\"\n", "error 1:5: expected the end of R/L after b...--quote dquote",
 		"\"x,y\"\n", "error 1:1: R/L/a opens a quoted value...--quote dquote",

@@ -25,6 +25,8 @@ type event struct {
 	kind       eventKind
 }
 
+func (e *event) isWrapped() bool { return e.kind == wrapped || e.kind == wrappedAndEscaped }
+
 // A sink takes the events that can no longer be undone.
 type sink interface {
 	take(events []event) error

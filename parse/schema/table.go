@@ -52,7 +52,7 @@ func (c *compiler) tableOf(n *node) *table {
 
 func (n *node) isPlainColumn(validate bool) bool {
 	return n.Kind == layout.Field && !n.Attribute && n.Max == 1 && n.Namespace == n.record.Namespace &&
-		n.Gap == 0 && (n.Length > 0) == n.positional() && !n.Right && n.Date == nil && !(validate && (n.Type != nil || n.Fixed))
+		n.Gap == 0 && (n.Length > 0) == n.positional() && !n.Right && n.Date == nil && (!validate || n.Type == nil && !n.Fixed)
 }
 
 // describe sets the dialect, if there is one for the record.

@@ -20,7 +20,7 @@ func (d *decoder) unpadded(e *event) (start, end int) {
 	n, text := e.node, d.Text[e.start:e.end]
 	start, end = int(e.start), int(e.end)
 	// Padding inside a wrap is the producer's only if the schema asks for some.
-	if n.Pad == "" || (e.kind == wrapped || e.kind == wrappedAndEscaped) && n.Length == 0 {
+	if n.Pad == "" || e.isWrapped() && n.Length == 0 {
 		return start, end
 	}
 	switch {
@@ -41,7 +41,7 @@ func (d *decoder) unpadded(e *event) (start, end int) {
 func (d *decoder) value(e *event, start, end int) (value []byte, err error) {
 	n := e.node
 	if value = d.Text[start:end]; e.kind >= escaped {
-		d.unescaped = n.unescape(d.unescaped[:0], value, e.kind == wrappedAndEscaped)
+		d.unescaped = n.unescape(d.unescaped[:0], value, e.isWrapped())
 		value = d.unescaped
 	}
 	text := value

@@ -225,19 +225,20 @@ func (x *xmlSink) field(e *event) (err error) {
 	if x.unopened = x.unopened[:0]; !n.Attribute {
 		x.endTag()
 	}
-	text, bad := append(x.text, n.markup.open...), -1
+	x.text = append(x.text, n.markup.open...)
+	bad := -1
 	switch {
 	case plain && !x.special.Any(start-x.base, end-x.base):
-		text = append(text, value...)
+		x.text = append(x.text, value...)
 	case n.Attribute:
-		text, bad = xmlout.AppendAttribute(text, value)
+		x.text, bad = xmlout.AppendAttribute(x.text, value)
 	default:
-		text, bad = xmlout.AppendText(text, value)
+		x.text, bad = xmlout.AppendText(x.text, value)
 	}
 	if bad >= 0 {
 		return x.unholdable(n, start+max(0, xmlout.Unholdable(x.Text[start:end])))
 	}
-	x.text = append(text, n.markup.close...)
+	x.text = append(x.text, n.markup.close...)
 	return nil
 }
 

@@ -64,7 +64,7 @@ var loads = [][2]string{
 	{text(inT+` elementFormDefault="qualified"`, root("", `<choice maxOccurs="2"><element name="a"/><sequence><element name="b" form="unqualified"/><any minOccurs="0"/></sequence></choice>`)), "R:t(choice{1,2}(a:t sequence(b)))"},
 	{text(inT, root("", `<sequence><element ref="t:g" minOccurs="0">[fieldInfo sequence_number="1"]</element></sequence>`)+`<element name="g" type="string">[fieldInfo wrap_char_type="char" wrap_char="'"]</element>`), "R:t(g:t{0,1}')"},
 	{text(inT, root("", `<complexContent><extension base="t:B"><group ref="t:G"/><attributeGroup ref="t:A"/></extension></complexContent>`)+
-		`<complexType name="B"><sequence><element name="a"/></sequence></complexType><group name="G"><all><element name="b"/></all></group><attributeGroup name="A"><attribute name="c" use="required"/></attributeGroup>`), "R:t(@c a sequence(b))"},
+		`<complexType name="B"><sequence><element name="a"/></sequence></complexType><group name="G"><all><element name="b"/></all></group><attributeGroup name="A"><attribute name="c" use="required"/></attributeGroup>`), "R:t(@c a b)"},
 	{text(inT, `<include schemaLocation="..\common\types.xsd"/>`+root("", `<sequence><element name="s" type="t:T"/></sequence>`)), "R:t(s(x:t))"},
 	{text("", `<import namespace="urn:o" schemaLocation="Company.Schemas.Other"/>`+root("", `<sequence><element ref="o:g"/></sequence>`)), "R(g:o)"},
 	{text("", `<import namespace="urn:unused" schemaLocation="missing.xsd"/>`+root("", "")), "R()"},

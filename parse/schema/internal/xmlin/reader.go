@@ -21,7 +21,7 @@ var ErrSyntax = errors.New("the XML is not well formed")
 // MaxDepth bounds the nesting of elements.
 const MaxDepth = 256
 
-// An Attribute's name includes its prefix.
+// An Attribute has a name, with its prefix, and a decoded value.
 type Attribute struct{ Name, Value []byte }
 
 // A Reader is at one element of a document. What it hands out is valid until

@@ -3,6 +3,7 @@ package xmlin
 import (
 	"bytes"
 	"encoding/xml"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -83,7 +84,7 @@ func FuzzReader(f *testing.F) {
 		var want, value strings.Builder
 		for d := xml.NewDecoder(bytes.NewReader(text)); !strings.HasPrefix(got, "error") && !bytes.ContainsRune(text, ':'); {
 			token, err := d.Token()
-			if err == io.EOF && got != want.String() {
+			if errors.Is(err, io.EOF) && got != want.String() {
 				t.Fatalf("got %s, want %s", got, &want)
 			} else if err != nil {
 				return

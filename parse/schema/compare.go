@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"math"
 	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
@@ -61,8 +62,8 @@ func Compare(ctx context.Context, parts Parts, o Options, r io.Reader, visit fun
 	o.Quote, naiveOptions.Quote = cmp.Or(o.Quote, new(`"`)), nil
 	shared := &fork{source: r}
 	c := &comparer{fork: shared, visit: visit}
-	next, stop := iter.Pull(func(yield func(*group) bool) {
-		c.naiveErr = NewDisassembler(parts, naiveOptions).groups(ctx, branch{shared, 1}, func(g *group) error {
+	next, stop := iter.Pull(func(yield func(group) bool) {
+		c.naiveErr = NewDisassembler(parts, naiveOptions).groups(ctx, branch{shared, 1}, func(g group) error {
 			if !yield(g) {
 				return context.Canceled
 			}
@@ -71,75 +72,80 @@ func Compare(ctx context.Context, parts Parts, o Options, r io.Reader, visit fun
 	})
 	defer stop()
 	c.next = next
+	c.advance()
 	if err := NewDisassembler(parts, o).groups(ctx, branch{shared, 0}, c.aware); err != nil {
 		return err
 	}
-	return c.aware(nil)
+	return c.aware(group{offset: math.MaxInt64, end: math.MaxInt64})
 }
 
 // A group is the values that stand together in one record.
 type group struct {
 	line, offset, end int64
-	record            *node
+	delimiter         string
 	cells             []Cell
-	surplus           error
+	// text holds the cells' values.
+	text    []byte
+	surplus error
 }
 
 type comparer struct {
 	fork  *fork
 	visit func(*Pair) error
-	next  func() (*group, bool)
-	// naive is the next group of the naive reading, if it has been fetched.
-	naive    *group
+	next  func() (group, bool)
+	// naive is the next group of the naive reading, unless that has ended with naiveErr.
+	naive    group
+	more     bool
 	naiveErr error
 	pair     Pair
 }
 
-// aware pairs a group, or the end of the file, with the naive groups up to it.
-func (c *comparer) aware(g *group) error {
-	for {
-		if c.naive == nil {
-			if c.naive, _ = c.next(); c.naive == nil {
-				c.fork.drop(1)
-			}
-		}
-		if c.naive == nil || g != nil && c.naive.offset >= g.offset {
-			break
-		}
-		c.pair, c.naive = Pair{Line: c.naive.line, Naive: c.naive.cells, Delimiter: c.naive.record.Delimiter}, nil
+// advance returns the next naive group, and fetches the one after it.
+func (c *comparer) advance() group {
+	g := c.naive
+	if c.naive, c.more = c.next(); !c.more {
+		c.fork.drop(1)
+	}
+	return g
+}
+
+// aware pairs a group with the naive groups up to it. A group with no cells stands for the end of the file.
+func (c *comparer) aware(g group) error {
+	for c.more && c.naive.offset < g.offset {
+		extra := c.advance()
+		c.pair = Pair{Line: extra.line, Naive: extra.cells, Delimiter: extra.delimiter}
 		if err := c.visit(&c.pair); err != nil {
 			return err
 		}
 	}
-	failure, isData := errors.AsType[*record.Error](c.naiveErr)
-	switch c.pair = (Pair{}); {
-	case c.naiveErr != nil && !isData:
-		return c.naiveErr
-	case g != nil:
-		c.pair = Pair{Line: g.line, Aware: g.cells, Delimiter: g.record.Delimiter, Surplus: g.surplus}
-	case failure == nil:
+	c.pair = Pair{Line: g.line, Aware: g.cells, Delimiter: g.delimiter, Surplus: g.surplus}
+	if c.more && c.naive.offset <= g.end {
+		c.pair.Naive = c.advance().cells
+	}
+	if c.naiveErr != nil {
+		failure, inData := errors.AsType[*record.Error](c.naiveErr)
+		if !inData {
+			return c.naiveErr
+		}
+		if failure.Offset <= g.end {
+			c.pair.Line, c.pair.Failure, c.naiveErr = cmp.Or(g.line, failure.Line), failure, nil
+		}
+	}
+	if len(g.cells) == 0 && c.pair.Failure == nil {
 		return nil
-	default:
-		c.pair.Line = failure.Line
-	}
-	if c.naive != nil && c.naive.offset <= g.end {
-		c.pair.Naive, c.naive = c.naive.cells, nil
-	}
-	if failure != nil && (g == nil || failure.Offset <= g.end+1) {
-		c.pair.Failure, c.naiveErr = failure, nil
 	}
 	return c.visit(&c.pair)
 }
 
-// A groupSink gathers values record by record.
+// A groupSink gathers values record by record. A group stays valid until the second after it is begun.
 type groupSink struct {
 	decoder
 	group
-	text  []byte
-	yield func(*group) error
+	previous group
+	yield    func(group) error
 }
 
-func (d *Disassembler) groups(ctx context.Context, r io.Reader, yield func(*group) error) error {
+func (d *Disassembler) groups(ctx context.Context, r io.Reader, yield func(group) error) error {
 	s := &groupSink{yield: yield}
 	s.machine = d.newMachine(ctx, r, s)
 	return s.run()
@@ -155,22 +161,23 @@ func (s *groupSink) take(events []event) error {
 		}
 		n := e.node
 		if len(s.cells) > 0 && (e.kind < bare || n.Max > 1 || n.record.delimiter.breaksLines() || len(s.cells) > n.record.fields) {
-			if err := s.yield(&s.group); err != nil {
+			if err := s.yield(s.group); err != nil {
 				return err
 			}
-			s.group, s.text = group{cells: s.cells[:0]}, s.text[:0]
+			s.group, s.previous = group{cells: s.previous.cells[:0], text: s.previous.text[:0]}, s.group
 		}
 	}
 	return nil
 }
 
 func (s *groupSink) add(e *event) error {
-	n, origin := e.node, int(e.start)
-	if e.kind == wrapped || e.kind == wrappedAndEscaped {
-		origin -= len(n.wrap)
+	n, wrap := e.node, 0
+	if e.isWrapped() {
+		wrap = len(n.wrap)
 	}
 	if len(s.cells) == 0 {
-		s.line, s.offset, s.record = s.Line(origin), s.Offset+int64(origin), n.record
+		origin := int(e.start) - wrap
+		s.line, s.offset, s.delimiter = s.Line(origin), s.Offset+int64(origin), n.record.Delimiter
 	}
 	start, end := s.unpadded(e)
 	value, err := s.value(e, start, end)
@@ -180,7 +187,7 @@ func (s *groupSink) add(e *event) error {
 		}
 	}
 	had := len(s.text)
-	s.text, s.end = append(slices.Grow(s.text, 1), value...), s.Offset+int64(e.end)
+	s.text, s.end = append(slices.Grow(s.text, 1), value...), s.Offset+int64(e.end)+int64(wrap)
 	s.cells = append(s.cells, Cell{n.Name, s.text[had:]})
 	return err
 }
