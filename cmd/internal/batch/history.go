@@ -32,8 +32,10 @@ func checksumOf(sum uint64) checksum { return checksum(fmt.Sprintf("%016x", sum)
 
 // A conversion is one in-place rewrite of a file.
 type conversion struct {
-	Before   checksum `json:"before"`
-	After    checksum `json:"after"`
+	Before checksum `json:"before"`
+	After  checksum `json:"after"`
+	// Size is the length of what After sums. By it we know a converted file that has grown.
+	Size     int64    `json:"size,omitempty"`
 	Settings []string `json:"settings"`
 }
 
@@ -60,8 +62,7 @@ func historyPath(path string) string {
 	return filepath.Join(filepath.Dir(path), historyFolder, filepath.Base(path)+historySuffix)
 }
 
-// loadHistory returns what led to the file's present content: nothing, for a fresh file.
-func loadHistory(path string, content checksum) (history, error) {
+func loadHistory(path string) (history, error) {
 	data, err := os.ReadFile(historyPath(path))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -77,16 +78,17 @@ func loadHistory(path string, content checksum) (history, error) {
 		return nil, fmt.Errorf("cannot tell from %s whether the file was already converted: %w\n"+
 			"  if it was not, add --again", historyPath(path), err)
 	}
-	return stored.Conversions.leadingTo(content), nil
+	return stored.Conversions, nil
 }
 
+// leadingTo returns what led to the given content: nothing, for a fresh file.
 func (h history) leadingTo(content checksum) history {
 	for len(h) > 0 && h[len(h)-1].After != content {
 		h = h[:len(h)-1]
 	}
 	// When the last conversion brought back earlier content, it undid those between.
 	if undone := slices.IndexFunc(h, func(c conversion) bool { return c.Before == content }); undone >= 0 {
-		return slices.Delete(h, undone, len(h)-1)
+		return slices.Concat(h[:undone], h[len(h)-1:])
 	}
 	return h
 }

@@ -49,6 +49,7 @@ func (s source) open(toReplace bool, progress *atomic.Int64) (*input, error) {
 	switch {
 	case err != nil:
 	case s.isStdin():
+		safefile.WidenPipe(os.Stdin)
 		at, err := os.Stdin.Seek(0, io.SeekCurrent)
 		in.file.File, in.rewindable = os.Stdin, in.rewindable && err == nil && at == 0
 	case s.isRegular():
@@ -85,6 +86,9 @@ func (in *input) begin() error {
 func (in *input) rewind() error {
 	if _, err := in.file.Seek(0, io.SeekStart); err != nil {
 		return err
+	}
+	if in.decoder != nil {
+		in.decoder.Close()
 	}
 	in.file.total.Add(-in.file.own.Swap(0))
 	return in.begin()

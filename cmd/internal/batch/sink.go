@@ -103,6 +103,7 @@ func (s *sink) openFile() (io.Writer, error) {
 	case s.name == "" || s.run.DryRun:
 		return io.Discard, nil
 	case s.stream != nil:
+		safefile.WidenPipe(s.stream)
 		return s.stream, nil
 	case s.device:
 		device, err := os.OpenFile(s.name, os.O_WRONLY, 0)

@@ -110,7 +110,7 @@ func (r *run) settle(t *task, file *os.File) error {
 		return err
 	}
 	// A script may well hold its finished file open while it pipes it through us.
-	if r.WritesFiles() && (hasWriter || r.unattended()) && safefile.HasWriter(file) {
+	if r.WritesFiles() && hasWriter && safefile.HasWriter(file) {
 		return safefile.ErrLocked
 	}
 	return nil

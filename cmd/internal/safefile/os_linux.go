@@ -33,3 +33,6 @@ func copyAccessList(f *os.File, model string) {
 		_ = unix.Fremovexattr(int(f.Fd()), attribute) // the folder's default list
 	}
 }
+
+// WidenPipe lets a pipe hold more, so that its two ends take turns less often.
+func WidenPipe(f *os.File) { _, _ = unix.FcntlInt(f.Fd(), unix.F_SETPIPE_SZ, 1<<20) }

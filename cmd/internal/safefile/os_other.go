@@ -8,3 +8,6 @@ import "os"
 func HasWriter(*os.File) bool { return false }
 
 func copyAccessList(*os.File, string) {}
+
+// WidenPipe does nothing on this system.
+func WidenPipe(*os.File) {}

@@ -90,3 +90,6 @@ func MakeHiddenFolder(path string) error {
 	}
 	return nil
 }
+
+// WidenPipe does nothing on this system.
+func WidenPipe(*os.File) {}
