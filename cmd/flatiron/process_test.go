@@ -55,6 +55,11 @@ func expectFile(t *testing.T, path, want string) {
 	}
 }
 
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
 func expectTidy(t *testing.T, dir string) {
 	t.Helper()
 	if left := temporaries(dir); len(left) > 0 {
@@ -103,7 +108,7 @@ func (k killTrial) resume(t *testing.T) {
 		expectFile(t, k.file(i), converted)
 		if k.backup {
 			expectFile(t, k.file(i)+".bak", old)
-			if _, err := os.Stat(k.file(i) + ".2.bak"); err == nil {
+			if exists(k.file(i) + ".2.bak") {
 				t.Fatal("the rerun made a second backup")
 			}
 		}
@@ -227,6 +232,13 @@ func TestRedirectionOntoAnInput(t *testing.T) {
 	expectFile(t, dir+"/in.csv", table("a", 1))
 }
 
+func TestRedirectedOutputStartsOver(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir+"/in.csv", table(`"a\\b"`, 200_000)+`2,"say \"hi\", then go"`+"\n")
+	newProcess(dir, "sh", "-c", "flatiron normalize in.csv > out.csv").expect(t, 0, "")
+	expectFile(t, dir+"/out.csv", table(`"a\b"`, 200_000)+`2,"say ""hi"", then go"`+"\n")
+}
+
 func TestPermissionsAreKept(t *testing.T) {
 	dir := t.TempDir()
 	for _, mode := range []os.FileMode{0o600, 0o664, 0o440} {
@@ -271,7 +283,7 @@ func TestBusyInputIsLeftAlone(t *testing.T) {
 			}
 			expectFile(t, dir+"/in.csv", text)
 			for _, output := range []string{"out.csv", "out/in.csv"} {
-				if _, err := os.Stat(filepath.Join(dir, output)); err == nil {
+				if exists(filepath.Join(dir, output)) {
 					t.Errorf("wrote %s", output)
 				}
 			}

@@ -59,7 +59,7 @@ func (r *run) newJob(t *task) *Job {
 	if j.output.isFile() {
 		j.OutputName = j.output.name
 	}
-	j.Color = r.Colors && j.output.isTerminal() && terminal.TakesColor(os.Stdout)
+	j.Color = r.Colors && j.output.stream == os.Stdout && terminal.TakesColor(os.Stdout)
 	j.Rejects, j.Report = j.side(t.rejects), j.side(t.report)
 	if t.split.folder != "" {
 		j.split = &splitter{run: r, series: t.split}
@@ -88,13 +88,17 @@ func (j *Job) NextFile() (io.WriteCloser, error) { return j.split.next() }
 // Restart rewinds the input and forgets all that the job has written and
 // counted. It reports false if that is impossible.
 func (j *Job) Restart() bool {
-	wroteToShared := j.began > 0 && j.output.written > j.began
-	if !j.input.rewindable || wroteToShared || j.began == 0 && j.output.escaped() ||
-		slices.ContainsFunc(j.sides, (*sink).escaped) || j.input.rewind() != nil {
+	if !j.input.rewindable || slices.ContainsFunc(j.sides, (*sink).escaped) {
 		return false
 	}
-	if j.began == 0 {
+	if j.output.written > j.began {
+		if j.began > 0 || j.output.escaped() && !j.output.retract() {
+			return false
+		}
 		j.output.discard()
+	}
+	if j.input.rewind() != nil {
+		return false
 	}
 	j.discardSides()
 	j.notes.held.Reset()

@@ -111,15 +111,14 @@ func (r *run) named(name string) destination {
 	if name == standardStream {
 		return destination{name: "standard output", stream: os.Stdout}
 	}
-	if info, err := os.Stat(name); err == nil {
-		for _, stream := range []*os.File{os.Stdout, os.Stderr} {
-			if isSameFile(stream, info) { // such as /dev/stdout
-				return destination{name: name, stream: stream}
-			}
-		}
-		if !info.Mode().IsRegular() {
-			return destination{name: name, device: true}
-		}
+	switch info, err := os.Stat(name); {
+	case err != nil:
+	case !info.Mode().IsRegular():
+		return destination{name: name, device: true}
+	case isSameFile(os.Stdout, info): // such as /dev/stdout, redirected
+		return destination{name: name, stream: os.Stdout}
+	case isSameFile(os.Stderr, info):
+		return destination{name: name, stream: os.Stderr}
 	}
 	return destination{name: name, path: r.paths.resolve(name)}
 }

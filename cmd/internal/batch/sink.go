@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -79,14 +80,14 @@ func (s *sink) open() (err error) {
 	if err != nil {
 		return cannotWrite(s.name, err)
 	}
-	switch {
+	switch file, direct := w.(*os.File); {
 	case s.isFile() && isCompressed(s.name):
 		encoder, err := compress(s.name, w)
 		if err != nil {
 			return cannotWrite(s.name, err)
 		}
 		w, s.closers = encoder, append(s.closers, encoder.Close)
-	case s.isTerminal() && !s.run.Colors:
+	case direct && terminal.Is(file) && !s.run.Colors:
 		guard := terminal.NewGuard(w)
 		w, s.closers = guard, append(s.closers, guard.Close)
 	}
@@ -120,10 +121,20 @@ func (s *sink) openFile() (io.Writer, error) {
 	return s.staged, err
 }
 
-func (s *sink) isTerminal() bool { return s.stream != nil && terminal.Is(s.stream) }
+// escaped reports whether bytes have gone where others can see them.
+func (s *sink) escaped() bool {
+	return s.written > 0 && !s.run.DryRun && (s.stream != nil || s.device && !strings.EqualFold(s.name, os.DevNull))
+}
 
-// escaped reports whether bytes have gone where they cannot be taken back.
-func (s *sink) escaped() bool { return s.written > 0 && (s.stream != nil || s.device) && !s.run.DryRun }
+// retract empties standard output, if that is a file which holds only what we wrote.
+func (s *sink) retract() bool {
+	info, err := s.stream.Stat()
+	if err != nil || !info.Mode().IsRegular() || info.Size() != s.written || s.stream.Truncate(0) != nil {
+		return false
+	}
+	_, err = s.stream.Seek(0, io.SeekStart)
+	return err == nil
+}
 
 // flush sends every byte on to the file, so that a full disk shows before anything is replaced.
 func (s *sink) flush() error {

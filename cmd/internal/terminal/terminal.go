@@ -15,9 +15,9 @@ import (
 // Is reports whether f is a terminal.
 func Is(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
-// TakesColor reports whether the terminal f may be sent colors.
+// TakesColor reports whether f is a terminal that may be sent colors.
 func TakesColor(f *os.File) bool {
-	return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableEscapes(f)
+	return Is(f) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" && enableEscapes(f)
 }
 
 // NewGuard returns a writer that passes on text, tabs and line ends, and
