@@ -87,7 +87,7 @@ func runDiff(c *cli.Context) error {
 	debug.SetGCPercent(50)
 
 	var shared reportOutput
-	files := batch.Options{Shared: true, Colors: c.String("format") == "text", Extension: format.extension, AlsoReads: how.alsoReads, Finish: shared.close}
+	files := batch.Options{Shared: true, Audit: true, Colors: c.String("format") == "text", Extension: format.extension, AlsoReads: how.alsoReads, Finish: shared.close}
 	return runBatch(c, files, func(ctx context.Context, job *batch.Job) error {
 		if !c.IsSet("out-dir") {
 			return how.report(ctx, job, options, shared.open(format, job))

@@ -133,10 +133,9 @@ func (f flagDoc) label() string {
 	return strings.TrimSpace(strings.Join(f.spellings, ", ") + " " + f.placeholder)
 }
 
-func flagDocs(command *cli.Command) []flagDoc {
-	docs := make([]flagDoc, len(command.Flags))
-	for i, flag := range command.Flags {
-		docs[i] = describeFlag(flag.(cli.DocGenerationFlag))
+func flagDocs(command *cli.Command) (docs []flagDoc) {
+	for _, flag := range command.VisibleFlags() {
+		docs = append(docs, describeFlag(flag.(cli.DocGenerationFlag)))
 	}
 	return docs
 }

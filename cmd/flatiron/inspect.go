@@ -77,7 +77,7 @@ func runInspect(c *cli.Context) error {
 		return errors.New("--rows takes a number from 0 to 10000")
 	}
 	options.Reject = func([]byte, *record.Error) error { return nil }
-	return runBatch(c, batch.Options{Shared: true}, func(ctx context.Context, job *batch.Job) error {
+	return runBatch(c, batch.Options{Shared: true, Audit: true}, func(ctx context.Context, job *batch.Job) error {
 		r, err := parse.Open(ctx, job.In, options)
 		if err != nil {
 			return err

@@ -34,6 +34,10 @@ func (f *countedFile) count(n int, err error) (int, error) {
 	return n, err
 }
 
+type failedInput struct{ err error }
+
+func (f failedInput) Read([]byte) (int, error) { return 0, f.err }
+
 // Open opens one more input, as [Run] would.
 func Open(name string) (io.ReadCloser, error) {
 	in, err := newSource(name, name).open(false, new(atomic.Int64))

@@ -88,7 +88,7 @@ func (j *Job) NextFile() (io.WriteCloser, error) { return j.split.next() }
 // Restart rewinds the input and forgets all that the job has written and
 // counted. It reports false if that is impossible.
 func (j *Job) Restart() bool {
-	if !j.input.rewindable || slices.ContainsFunc(j.sides, (*sink).escaped) {
+	if j.input == nil || !j.input.rewindable || slices.ContainsFunc(j.sides, (*sink).escaped) {
 		return false
 	}
 	if j.output.written > j.began {

@@ -31,6 +31,9 @@ type Options struct {
 	Colors bool
 	// Shared lets several inputs write to one output, in turn.
 	Shared bool
+	// Audit says that a shared output tells of failed inputs too, and so outlives
+	// them. An input that cannot be opened then gets a job whose reads fail.
+	Audit bool
 	// Finish ends a shared output, after the last input.
 	Finish func(out io.Writer) error
 	// Rejects and Report name files, or in a batch folders with a file for each input.

@@ -141,7 +141,8 @@ func (r *run) runAll(ctx context.Context) error {
 }
 
 func (r *run) finishShared() error {
-	if !slices.ContainsFunc(r.tasks, func(t *task) bool { return t.result.Err == nil }) {
+	failed := slices.ContainsFunc(r.tasks, func(t *task) bool { return t.result.Err != nil })
+	if failed && (!r.Audit || !r.several) {
 		return nil
 	}
 	var err error

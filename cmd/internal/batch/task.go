@@ -56,6 +56,10 @@ func (r *run) runTask(ctx context.Context, t *task) {
 // convert does all of a task but the commit.
 func (r *run) convert(ctx context.Context, t *task, job *Job) (finish commit, err error) {
 	if job.input, err = t.open(r.InPlace && !r.DryRun, &r.stderr.Done); err != nil {
+		if r.Audit && r.several && r.shared != nil {
+			job.In = failedInput{err}
+			_ = r.do(ctx, job) // it can only repeat the error
+		}
 		return nil, err
 	}
 	if r.InPlace {
@@ -165,7 +169,7 @@ func (r *run) did(done, wouldDo string) string {
 
 // aftermath deals with what a failed job leaves, and says what that is.
 func (r *run) aftermath(t *task, job *Job, err error) string {
-	if job.output.escaped() && job.output.written > job.began {
+	if job.output.escaped() && job.output.written > job.began && !r.Audit {
 		place := ""
 		if placed, ok := errors.AsType[*record.Error](err); ok && !r.Shared {
 			place = fmt.Sprintf(", before line %d of the input", max(placed.RecordLine, 1))
