@@ -14,25 +14,18 @@ import (
 // stages are made whenever late evidence changes the dialect.
 func (r *Reader) Drain(ctx context.Context, newStage func() record.Stage) error {
 	d := &drain{reader: r, newStage: newStage}
-	for {
-		// The second core is not worth starting for a file that fits the buffer.
-		err := d.advance(ctx, r.input.offset+usualBuffer)
-		if err == nil {
-			err = d.spread(ctx)
-		}
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-		if r.file == nil {
-			if err := d.advance(ctx, math.MaxInt64); !errors.Is(err, io.EOF) {
-				return err
-			}
-			return nil
-		}
+	// The first records show how large the chunks for other cores should be.
+	err := d.advance(ctx, r.input.offset+usualBuffer)
+	for again := err == nil; again; again = errors.Is(err, errDialectChanged) {
+		err = d.spread(ctx)
 	}
+	if err == nil {
+		err = d.advance(ctx, math.MaxInt64)
+	}
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	return err
 }
 
 type drain struct {

@@ -164,3 +164,11 @@ func (r *Reader) changeDialect(d dialect.Dialect) {
 	r.table.Dialect, r.watch.quote = d, false
 	r.useTable()
 }
+
+// learnFromRepair counts a repaired record as evidence, unless its only qualifiers were strays.
+func (r *Reader) learnFromRepair(b *record.Batch) {
+	qualified := func(f record.Field) bool { return f.Flags&record.Qualified != 0 }
+	if r.lane.screen != nil && slices.ContainsFunc(b.Fields(), qualified) {
+		r.watch.learn(r.lane.screen.sightings(b))
+	}
+}

@@ -14,7 +14,6 @@ const (
 	usualBuffer = 128 << 10
 	// spare is room after the text for the writers' wide copies.
 	spare = 64
-	ctrlZ = 0x1A
 )
 
 // input is a window on the decoded text.
@@ -91,38 +90,6 @@ func (in *input) more() error {
 
 func (in *input) hideTail() { in.visible = in.start + in.tail.begins(in.unread(), in.eof) }
 
-// tail describes what ends a file without being part of its table.
-type tail struct {
-	lines     int
-	lineBreak string
-}
-
-// begins returns where the tail begins or, before the end of the file, where it
-// could at the earliest. Blank lines don't count towards the lines to skip.
-func (t tail) begins(text []byte, atEOF bool) int {
-	end := len(text)
-	if end > 0 && text[end-1] == ctrlZ {
-		end--
-	}
-	lineStart := func(before int) int {
-		if i := bytes.LastIndex(text[:before], []byte(t.lineBreak)); i >= 0 {
-			return i + len(t.lineBreak)
-		}
-		return 0
-	}
-	if t.lines > 0 && !atEOF {
-		end = lineStart(end)
-	}
-	for left := t.lines; left > 0 && end > 0; {
-		line := bytes.TrimSuffix(text[:end], []byte(t.lineBreak))
-		end = lineStart(len(line))
-		if len(bytes.TrimSpace(line[end:])) > 0 {
-			left--
-		}
-	}
-	return end
-}
-
 // lineDialect says how lines end before anything else is known: as given, or
 // else by LF, or by CR in text that has no LF.
 func lineDialect(given *string, text []byte) dialect.Dialect {
@@ -141,4 +108,29 @@ func (in *input) rest() io.Reader {
 		return bytes.NewReader(nil)
 	}
 	return in.source
+}
+
+type seekable interface {
+	io.ReaderAt
+	io.Seeker
+}
+
+// detach makes the input read by offset, so that it can skip what workers have
+// read. It fails if the file is a pipe.
+func (in *input) detach(file seekable) (*io.SectionReader, bool) {
+	if in.section != nil {
+		return in.section, true
+	}
+	position, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil, false
+	}
+	size, err := file.Seek(0, io.SeekEnd)
+	if _, back := file.Seek(position, io.SeekStart); err != nil || back != nil {
+		return nil, false
+	}
+	read := in.offset + int64(len(in.unread()))
+	in.section = io.NewSectionReader(file, position-read, size-(position-read))
+	in.source = io.NewSectionReader(in.section, read, in.section.Size()-read)
+	return in.section, true
 }

@@ -58,7 +58,7 @@ func (r *Reader) newLane() *lane {
 func (l *lane) take(text []byte, limit int, atEOF bool) stop {
 	b := &l.batch
 	why, lines := l.scan(b, l.scanner, text, limit, atEOF)
-	if l.damaged = 0; b.Len() == 0 {
+	if l.damaged, l.lines, l.empty, l.seen = 0, 0, 0, (sightings{}); b.Len() == 0 {
 		return why
 	}
 	var fault *record.Fault
@@ -69,7 +69,7 @@ func (l *lane) take(text []byte, limit int, atEOF bool) stop {
 			fault = nil
 		}
 	}
-	b.Sound, l.lines, l.empty, l.seen = true, lines, 0, sightings{}
+	b.Sound, l.lines = true, lines
 	if l.screen != nil {
 		l.empty, l.seen = l.screen.countEmpty(b), l.screen.sightings(b)
 	}

@@ -25,11 +25,6 @@ const (
 	mostGuesses = 64
 )
 
-type seekable interface {
-	io.ReaderAt
-	io.Seeker
-}
-
 // A chunk is one worker's share of the text, and the storage to work on it.
 type chunk struct {
 	lane   *lane
@@ -61,16 +56,14 @@ type spreader struct {
 
 var errDialectChanged = errors.New("the dialect changed")
 
-// spread reads most of the rest of the file on several cores, or until the
-// dialect changes. If there is nothing more to gain it clears the reader's file.
+// spread reads most of the rest of the file on several cores, if that can be done and pays.
 func (d *drain) spread(ctx context.Context) error {
 	r := d.reader
-	file, workers := r.file, min(runtime.GOMAXPROCS(0), mostWorkers)
-	r.file = nil
-	if file == nil || workers < 2 || r.options.OneCore || r.options.Raw || r.input.eof {
+	workers := min(runtime.GOMAXPROCS(0), mostWorkers)
+	if r.file == nil || workers < 2 || r.options.OneCore || r.options.Raw || r.input.eof {
 		return nil
 	}
-	text, ok := r.input.detach(file)
+	text, ok := r.input.detach(r.file)
 	if !ok {
 		return nil
 	}
@@ -93,10 +86,6 @@ func (d *drain) spread(ctx context.Context) error {
 	}
 	s.work(ctx)
 	running.Wait()
-	if errors.Is(s.err, errDialectChanged) {
-		r.file = file
-		return nil
-	}
 	return s.err
 }
 
@@ -176,24 +165,4 @@ func (s *spreader) commit(ctx context.Context, c *chunk) error {
 		return errDialectChanged
 	}
 	return nil
-}
-
-// detach makes the input read by offset, so that it can skip what workers have
-// read. It fails if the file is a pipe.
-func (in *input) detach(file seekable) (*io.SectionReader, bool) {
-	if in.section != nil {
-		return in.section, true
-	}
-	position, err := file.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return nil, false
-	}
-	size, err := file.Seek(0, io.SeekEnd)
-	if _, back := file.Seek(position, io.SeekStart); err != nil || back != nil {
-		return nil, false
-	}
-	read := in.offset + int64(len(in.unread()))
-	in.section = io.NewSectionReader(file, position-read, size-(position-read))
-	in.source = io.NewSectionReader(in.section, read, in.section.Size()-read)
-	return in.section, true
 }

@@ -47,6 +47,16 @@ func (d strictDecoder) Transform(dst, src []byte, atEOF bool) (written, read int
 	}
 }
 
+// Decode appends encoded bytes to dst as UTF-8, the way a careless program
+// would: what is not valid becomes U+FFFD, and UTF-8 itself is not checked.
+func (e Encoding) Decode(dst, encoded []byte) []byte {
+	if e.IsUTF8() {
+		return append(dst, encoded...)
+	}
+	dst, _, _ = transform.Append(e.codec.NewDecoder(), dst, encoded)
+	return dst
+}
+
 // Invalid returns the offset of the first byte of text that is not UTF-8, or -1.
 func Invalid(text []byte) int {
 	if fastutf8.Valid(text) {

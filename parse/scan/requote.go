@@ -2,7 +2,6 @@ package scan
 
 import (
 	"slices"
-	"unsafe"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -68,20 +67,4 @@ func (r *Run) findEdits(size int) []uint32 {
 	}
 	r.positions = appendPositions(r.positions[:0], edits, 0)
 	return r.positions
-}
-
-// splicePortable copies the text before each edit, and then the edit's piece.
-// It returns how far it wrote and read.
-func splicePortable(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {
-	out, in := start(dst), start(text)
-	for _, edit := range edits {
-		at := int(edit)
-		copyWide(unsafe.Add(out, written), unsafe.Add(in, read), at-read)
-		written += at - read
-		p := &pieces[-escapes.bit(edit)&(256|uint32(*(*byte)(unsafe.Add(in, at+1))))]
-		copy16(unsafe.Add(out, written), unsafe.Pointer(p))
-		written += int(p.size)
-		read = at + int(p.skip)
-	}
-	return written, read
 }

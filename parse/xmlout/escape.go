@@ -2,7 +2,6 @@
 package xmlout
 
 import (
-	"bytes"
 	"fmt"
 	"unicode/utf8"
 
@@ -67,14 +66,6 @@ func Unholdable(value []byte) int {
 		}
 	}
 	return -1
-}
-
-// holdsNonASCII reports whether all of text that is beyond ASCII can stand in XML.
-func holdsNonASCII(text []byte) bool {
-	if charset.Invalid(text) >= 0 {
-		return false
-	}
-	return bytes.IndexByte(text, 0xEF) < 0 || !bytes.Contains(text, []byte("\uFFFE")) && !bytes.Contains(text, []byte("\uFFFF"))
 }
 
 // Explain returns the fault of text that begins with what [Unholdable] found. The caller sets At.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
@@ -85,16 +86,17 @@ func NewTable(columns []string, o Options) *Table {
 
 // An Encoder turns batches into a table's XML. It is not safe for concurrent use.
 type Encoder struct {
-	table    *Table
-	weaver   *scan.Weaver
-	controls scan.Set
+	table  *Table
+	weaver *scan.Weaver
+	// suspects are the bytes that can begin valid UTF-8 that XML cannot hold.
+	suspects scan.Set
 	found    scan.Mask
 }
 
 // NewEncoder returns an encoder for the table's records.
 func (t *Table) NewEncoder() *Encoder {
 	e := &Encoder{table: t, weaver: scan.NewWeaver(t.pattern)}
-	e.controls.Add(controls)
+	e.suspects.Add(controls + "\uFFFF"[:1])
 	return e
 }
 
@@ -121,8 +123,13 @@ func (e *Encoder) Check(refusals []record.Refusal, b *record.Batch) []record.Ref
 }
 
 func (e *Encoder) holds(text []byte) bool {
-	e.found = e.controls.Find(e.found, text)
-	return e.found.Empty() && holdsNonASCII(text)
+	e.found = e.suspects.Find(e.found, text)
+	for at := e.found.Next(0); at < len(text); at = e.found.Next(at + 1) {
+		if Unholdable(text[at:min(at+len("\uFFFF"), len(text))]) == 0 {
+			return false
+		}
+	}
+	return charset.Invalid(text) < 0
 }
 
 // Append appends records of b that passed [Encoder.Check], starting at from and

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"encoding/binary"
 	"math"
 	"math/bits"
 	"slices"
@@ -28,14 +27,7 @@ func (m Mask) Any(start, end int) bool {
 }
 
 // Empty reports whether no bit is set.
-func (m Mask) Empty() bool {
-	for ; len(m) >= 4; m = m[4:] {
-		if m[0]|m[1]|m[2]|m[3] != 0 {
-			return false
-		}
-	}
-	return m.Next(0) == math.MaxInt
-}
+func (m Mask) Empty() bool { return m.Next(0) == math.MaxInt }
 
 // Count returns the number of set bits.
 func (m Mask) Count() (count int) {
@@ -47,9 +39,20 @@ func (m Mask) Count() (count int) {
 
 // Next returns the position of the first set bit from at on, or [math.MaxInt].
 func (m Mask) Next(at int) int {
-	for ; at/blockSize < len(m); at += blockSize - at%blockSize {
-		if word := m[at/blockSize] >> (at % blockSize); word != 0 {
-			return at + bits.TrailingZeros64(word)
+	i := at / blockSize
+	if i >= len(m) {
+		return math.MaxInt
+	}
+	if word := m[i] >> (uint(at) % blockSize); word != 0 {
+		return at + bits.TrailingZeros64(word)
+	}
+	rest := m[i+1:]
+	for len(rest) >= 4 && rest[0]|rest[1]|rest[2]|rest[3] == 0 {
+		rest = rest[4:]
+	}
+	for i, word := range rest {
+		if word != 0 {
+			return (len(m)-len(rest)+i)*blockSize + bits.TrailingZeros64(word)
 		}
 	}
 	return math.MaxInt
@@ -97,6 +100,14 @@ func (s *Set) Find(dst Mask, text []byte) Mask {
 	return dst
 }
 
+// Parity returns, in dst's storage, the mask of the bytes from each odd mark of
+// m up to the next mark. For a mask of qualifiers, that is the qualified text.
+func Parity(dst, m Mask) Mask {
+	dst = dst.resized(len(m))
+	parity(dst, m, 0)
+	return dst
+}
+
 // Positions returns the position of each set bit, in dst's storage.
 func (m Mask) Positions(dst []uint32) []uint32 { return appendPositions(dst[:0], m, 0) }
 
@@ -111,63 +122,4 @@ func appendPositions(dst []uint32, m Mask, base int) []uint32 {
 		m, base = m[words:], base+words*blockSize
 	}
 	return dst
-}
-
-// The portable twins of the assembly kernels follow.
-
-func equalPortable(dst Mask, text []byte, c byte) {
-	const ones, low7, gather = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F, 0x0002040810204081
-	pattern := ones * uint64(c)
-	eight := func(b []byte) uint64 {
-		x := binary.LittleEndian.Uint64(b) ^ pattern
-		return ^(x&low7 + low7 | x | low7) * gather >> 56
-	}
-	for i := range dst {
-		b := (*[blockSize]byte)(text[i*blockSize:])
-		dst[i] = eight(b[0:]) | eight(b[8:])<<8 | eight(b[16:])<<16 | eight(b[24:])<<24 |
-			eight(b[32:])<<32 | eight(b[40:])<<40 | eight(b[48:])<<48 | eight(b[56:])<<56
-	}
-}
-
-func memberPortable(dst Mask, text []byte, s *Set) {
-	var has [256]byte
-	for row, highs := range s {
-		for ; highs != 0; highs &= highs - 1 {
-			has[byte(row>>4<<7|bits.TrailingZeros8(highs)<<4|row&15)] = 1
-		}
-	}
-	for i := range dst {
-		var word uint64
-		block := (*[blockSize]byte)(text[i*blockSize:])
-		for at := blockSize - 8; at >= 0; at -= 8 {
-			b := block[at : at+8]
-			word = word<<8 | uint64(has[b[0]]|has[b[1]]<<1|has[b[2]]<<2|has[b[3]]<<3|
-				has[b[4]]<<4|has[b[5]]<<5|has[b[6]]<<6|has[b[7]]<<7)
-		}
-		dst[i] = word
-	}
-}
-
-func positionsPortable(dst []uint32, m Mask, base uint32) (count int) {
-	for _, word := range m {
-		for ; word != 0; word &= word - 1 {
-			dst[count] = base + uint32(bits.TrailingZeros64(word))
-			count++
-		}
-		base += blockSize
-	}
-	return count
-}
-
-func parityPortable(dst, m Mask, carry uint64) uint64 {
-	for i, x := range m {
-		x ^= x << 1
-		x ^= x << 2
-		x ^= x << 4
-		x ^= x << 8
-		x ^= x << 16
-		x ^= x<<32 ^ carry
-		dst[i], carry = x, uint64(int64(x)>>63)
-	}
-	return carry
 }

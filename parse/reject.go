@@ -1,0 +1,38 @@
+package parse
+
+import "github.com/flatiron/flatiron/parse/record"
+
+// rejectRow sets aside a record that a writer cannot hold.
+func (r *Reader) rejectRow(b *record.Batch, row int, refusal *record.Error) error {
+	span := b.Rows[row]
+	r.counts.Records--
+	if len(b.Repairs) > 0 {
+		r.counts.Repaired--
+	}
+	return r.reject(b.Raw[span.Start:span.Next], b.Offset+int64(span.Start), refusal)
+}
+
+// reject hands over refused text as it stood in the file, before decoding and rules.
+func (r *Reader) reject(text []byte, offset int64, refusal *record.Error) error {
+	if r.options.Reject == nil {
+		return refusal
+	}
+	if r.rewriter != nil {
+		text = r.rewriter.Original(nil, offset, offset+int64(len(text)))
+	}
+	if encoding := r.text.Encoding; !encoding.IsUTF8() {
+		var original []byte
+		if r.text.BOM && r.counts.Rejected == 0 {
+			original = []byte(encoding.BOM())
+		}
+		var bad int
+		if text, bad = encoding.Encode(original, text); bad >= 0 {
+			return refusal
+		}
+	}
+	if err := r.options.Reject(text, refusal); err != nil {
+		return err
+	}
+	r.counts.Rejected++
+	return nil
+}

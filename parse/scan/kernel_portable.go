@@ -1,0 +1,82 @@
+package scan
+
+import (
+	"encoding/binary"
+	"math/bits"
+	"unsafe"
+)
+
+// These are the twins of the assembly kernels, which kernel_amd64.go describes.
+
+func equalPortable(dst Mask, text []byte, c byte) {
+	const ones, low7, gather = 0x0101010101010101, 0x7F7F7F7F7F7F7F7F, 0x0002040810204081
+	pattern := ones * uint64(c)
+	eight := func(b []byte) uint64 {
+		x := binary.LittleEndian.Uint64(b) ^ pattern
+		return ^(x&low7 + low7 | x | low7) * gather >> 56
+	}
+	for i := range dst {
+		b := (*[blockSize]byte)(text[i*blockSize:])
+		dst[i] = eight(b[0:]) | eight(b[8:])<<8 | eight(b[16:])<<16 | eight(b[24:])<<24 |
+			eight(b[32:])<<32 | eight(b[40:])<<40 | eight(b[48:])<<48 | eight(b[56:])<<56
+	}
+}
+
+func memberPortable(dst Mask, text []byte, s *Set) {
+	var has [256]byte
+	for row, highs := range s {
+		for ; highs != 0; highs &= highs - 1 {
+			has[byte(row>>4<<7|bits.TrailingZeros8(highs)<<4|row&15)] = 1
+		}
+	}
+	for i := range dst {
+		var word uint64
+		block := (*[blockSize]byte)(text[i*blockSize:])
+		for at := blockSize - 8; at >= 0; at -= 8 {
+			b := block[at : at+8]
+			word = word<<8 | uint64(has[b[0]]|has[b[1]]<<1|has[b[2]]<<2|has[b[3]]<<3|
+				has[b[4]]<<4|has[b[5]]<<5|has[b[6]]<<6|has[b[7]]<<7)
+		}
+		dst[i] = word
+	}
+}
+
+func positionsPortable(dst []uint32, m Mask, base uint32) (count int) {
+	for _, word := range m {
+		for ; word != 0; word &= word - 1 {
+			dst[count] = base + uint32(bits.TrailingZeros64(word))
+			count++
+		}
+		base += blockSize
+	}
+	return count
+}
+
+func parityPortable(dst, m Mask, carry uint64) uint64 {
+	for i, x := range m {
+		x ^= x << 1
+		x ^= x << 2
+		x ^= x << 4
+		x ^= x << 8
+		x ^= x << 16
+		x ^= x<<32 ^ carry
+		dst[i], carry = x, uint64(int64(x)>>63)
+	}
+	return carry
+}
+
+// splicePortable copies the text before each edit, and then the edit's piece.
+// It returns how far it wrote and read.
+func splicePortable(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {
+	out, in := start(dst), start(text)
+	for _, edit := range edits {
+		at := int(edit)
+		copyWide(unsafe.Add(out, written), unsafe.Add(in, read), at-read)
+		written += at - read
+		p := &pieces[-escapes.bit(edit)&(256|uint32(*(*byte)(unsafe.Add(in, at+1))))]
+		copy16(unsafe.Add(out, written), unsafe.Pointer(p))
+		written += int(p.size)
+		read = at + int(p.skip)
+	}
+	return written, read
+}

@@ -1,0 +1,37 @@
+package parse
+
+import "bytes"
+
+const ctrlZ = 0x1A
+
+// tail describes what ends a file without being part of its table.
+type tail struct {
+	lines     int
+	lineBreak string
+}
+
+// begins returns where the tail begins or, before the end of the file, where it
+// could at the earliest. Blank lines don't count towards the lines to skip.
+func (t tail) begins(text []byte, atEOF bool) int {
+	end := len(text)
+	if end > 0 && text[end-1] == ctrlZ {
+		end--
+	}
+	lineStart := func(before int) int {
+		if i := bytes.LastIndex(text[:before], []byte(t.lineBreak)); i >= 0 {
+			return i + len(t.lineBreak)
+		}
+		return 0
+	}
+	if t.lines > 0 && !atEOF {
+		end = lineStart(end)
+	}
+	for left := t.lines; left > 0 && end > 0; {
+		line := bytes.TrimSuffix(text[:end], []byte(t.lineBreak))
+		end = lineStart(len(line))
+		if len(bytes.TrimSpace(line[end:])) > 0 {
+			left--
+		}
+	}
+	return end
+}
