@@ -149,7 +149,7 @@ func schemaComparison(c *cli.Context) (comparison, error) {
 		var expected, got []compare.Named
 		abandoned := false
 		return schema.Compare(ctx, parts, options, in, func(p *schema.Pair) error {
-			if abandoned {
+			if abandoned || p.Agree {
 				t.Records++
 				return nil
 			}

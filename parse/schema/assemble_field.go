@@ -7,7 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	fastascii "github.com/segmentio/asm/ascii"
+	"github.com/segmentio/asm/ascii"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
@@ -19,13 +19,12 @@ func (a *Assembler) field(c *cursor, n *node, value []byte, again bool) {
 	if len(value) == 0 && n.Fixed {
 		value = []byte(n.Default)
 	}
-	ascii := fastascii.Valid(value)
-	if !ascii || n.Date != nil || a.options.Validate || n.schema.Case != layout.KeepCase || n.schema.Restricted != nil {
+	if n.Date != nil || a.options.Validate || n.schema.Case != layout.KeepCase || n.schema.Restricted != nil ||
+		!a.ruler.encoding.IsUTF8() && !ascii.Valid(value) {
 		value = a.convert(n, value)
-		ascii = false
 	}
 	if n.positional() {
-		a.positionalField(n, value, ascii)
+		a.positionalField(n, value)
 		return
 	}
 	start, filled := len(a.text), len(value) > 0 || n.Length > 0 || n.Max > 1
@@ -98,10 +97,14 @@ func appendRepeated(dst []byte, text string, count int) []byte {
 	return dst
 }
 
-func (a *Assembler) positionalField(n *node, value []byte, ascii bool) {
+func (a *Assembler) positionalField(n *node, value []byte) {
 	unit := a.unit(n)
-	size, padSize := unit*len(value), unit
-	if !ascii {
+	size, padSize, doubtful := len(value), unit, false
+	for _, c := range value {
+		size -= int(c >> 7 &^ (c >> 6)) // a byte that continues a character
+		doubtful = doubtful || c < ' ' || n.stops.begins[c] != never
+	}
+	if n.schema.CountBytes {
 		size = a.ruler.measure(n, value)
 	}
 	if len(n.Pad) > 1 {
@@ -109,12 +112,12 @@ func (a *Assembler) positionalField(n *node, value []byte, ascii bool) {
 	}
 	if size > n.Length || padSize > 1 && (n.Length-size)%padSize != 0 {
 		a.refuse(record.ErrUnwritable, fmt.Sprintf("%s takes %d %s, but the value %.40q has %d", n.path(), n.Length, n.unit(), value, size), "")
+		return
 	}
-	for at, c := range value {
-		if c == '\n' || c == '\r' || n.stops.begins[c] != never {
-			if n.stops.at(value[at:]) || (c == '\n' || c == '\r') && len(bytes.TrimSpace(value)) > 0 {
-				a.refuse(record.ErrUnwritable, fmt.Sprintf("the value %.40q of %s holds a delimiter or line break, which a positional field cannot", value, n.path()), "")
-			}
+	for at := 0; doubtful && at < len(value); at++ {
+		if n.stops.at(value[at:]) || (value[at] == '\n' || value[at] == '\r') && len(bytes.TrimSpace(value)) > 0 {
+			a.refuse(record.ErrUnwritable, fmt.Sprintf("the value %.40q of %s holds a delimiter or line break, which a positional field cannot", value, n.path()), "")
+			return
 		}
 	}
 	a.text, a.unused = padded(appendRepeated(a.text, " ", n.Gap/unit), n, value, n.Length-size, padSize), 0
@@ -122,12 +125,11 @@ func (a *Assembler) positionalField(n *node, value []byte, ascii bool) {
 
 func (a *Assembler) wrappedField(n *node, value []byte) {
 	a.text = append(a.text, n.wrap...)
-	done := 0
+	escape, done := cmp.Or(n.escape, n.wrap), 0
 	for at, c := range value {
-		if c != n.wrap[0] && n.escape == "" || !dialect.HasToken(value[at:], n.wrap) && !dialect.HasToken(value[at:], n.escape) {
-			continue
+		if (c == n.wrap[0] || c == escape[0]) && (dialect.HasToken(value[at:], n.wrap) || dialect.HasToken(value[at:], escape)) {
+			a.text, done = append(append(a.text, value[done:at]...), escape...), at
 		}
-		a.text, done = append(append(a.text, value[done:at]...), cmp.Or(n.escape, n.wrap)...), at
 	}
 	a.text = append(append(a.text, value[done:]...), n.wrap...)
 }

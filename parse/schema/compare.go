@@ -25,6 +25,8 @@ type Pair struct {
 	Line int64
 	// Aware heeds quotes, and Naive is BizTalk's reading. Either may be empty.
 	Aware, Naive []Cell
+	// Agree is a quick sign that the readings are the same, with no error.
+	Agree bool
 	// Delimiter is the record's.
 	Delimiter string
 	// Surplus is set if the record has a delimiter too many even for the aware reading.
@@ -120,7 +122,10 @@ func (c *comparer) aware(g group) error {
 	}
 	c.pair = Pair{Line: g.line, Aware: g.cells, Delimiter: g.delimiter, Surplus: g.surplus}
 	if c.more && c.naive.offset <= g.end {
-		c.pair.Naive = c.advance().cells
+		naive := c.advance()
+		c.pair.Naive = naive.cells
+		c.pair.Agree = g.surplus == nil && c.naiveErr == nil && bytes.Equal(g.text, naive.text) &&
+			slices.EqualFunc(g.cells, naive.cells, func(a, b Cell) bool { return len(a.Value) == len(b.Value) && a.Name == b.Name })
 	}
 	if c.naiveErr != nil {
 		failure, inData := errors.AsType[*record.Error](c.naiveErr)

@@ -7,7 +7,33 @@ import (
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/schema/layout"
 )
+
+// cells takes fields until one needs a closer look, and skips their instructions.
+func (m *machine) cells(in *instruction) {
+	if m.probing != 0 {
+		return
+	}
+	m.need(m.pos + m.lookahead)
+	text, delimiter, pos := m.Text[:max(0, m.masked-m.lookahead)], in.token.text[0], m.pos
+	for _, n := range in.fields {
+		start := pos
+		if !m.fresh || n.record.Order == layout.Prefix {
+			if start++; pos >= len(text) || text[pos] != delimiter {
+				break
+			}
+		}
+		end := m.nextMark(min(start, len(text)))
+		if end >= len(text) || n.stops.begins[text[end]] != surely || text[start] == '"' || start == end && n.wrap != "" && text[end] == n.wrap[0] ||
+			end-start > m.options.MaxRecord || m.Offset+int64(start) == m.claimed {
+			break
+		}
+		m.add(n, bare, start, end)
+		pos, m.pc, m.fresh = end, m.pc+2, false
+	}
+	m.pos = pos
+}
 
 // field takes one delimited field.
 func (m *machine) field(in *instruction) bool {

@@ -84,6 +84,8 @@ func (m *machine) run() error {
 			m.fresh = false
 		case opField:
 			ok = m.probing == 0 && m.field(in)
+		case opCells:
+			m.cells(in)
 		case opRun:
 			ok = m.probing == 0 && m.positionalFields(in)
 		case opLacking:

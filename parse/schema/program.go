@@ -14,6 +14,7 @@ const (
 	opOpen       opcode = iota // begin the record, and match its tag
 	opClose                    // end the record
 	opField                    // take a delimited field
+	opCells // take fields in bulk, in place of the opSeparator and opField pairs that follow
 	opRun                      // take positional fields
 	opLacking                  // supply an empty field
 	opSeparator                // match the delimiter before the child
@@ -153,11 +154,29 @@ func (c *compiler) sequence(nodes []*node) {
 		}
 		if size > 0 {
 			c.run(nodes[:size])
+		} else if size = countCells(nodes); size > 0 {
+			c.emit(instruction{op: opCells, token: nodes[0].record.delimiter, fields: nodes[:size]})
+			for _, n := range nodes[:size] {
+				c.child(n)
+			}
 		} else {
 			c.child(nodes[0])
 		}
 		nodes = nodes[max(1, size):]
 	}
+}
+
+// countCells counts the leading fields that compile to just an opSeparator of one byte and an opField.
+func countCells(nodes []*node) (count int) {
+	for _, n := range nodes {
+		r := n.record
+		if n.Kind != layout.Field || n.Min != 1 || n.Max != 1 || n.mayLack || n.Right ||
+			len(r.Delimiter) != 1 || r.delimiter.endsLine || r.Order == layout.Postfix {
+			break
+		}
+		count++
+	}
+	return count
 }
 
 func (c *compiler) run(fields []*node) {

@@ -13,6 +13,7 @@ import (
 	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/schema/internal/window"
+	"github.com/flatiron/flatiron/parse/xmlout"
 )
 
 // ErrSyntax is the kind of every fault that this package finds.
@@ -117,10 +118,8 @@ func (r *Reader) Child() bool {
 		return r.leave()
 	}
 	for r.err == nil {
-		text, at := r.in.Text, r.at
-		for at < len(text) && classes[text[at]]&space != 0 {
-			at++
-		}
+		text := r.in.Text
+		at := skipSpace(text, r.at)
 		r.at, r.mark = at, at
 		switch {
 		case len(text)-at < len(cdataOpen) && r.more():
@@ -181,18 +180,12 @@ func (r *Reader) Content() []byte {
 
 // plainContent is Content for a value that needs no decoding and whose end tag is at hand.
 func (r *Reader) plainContent() ([]byte, bool) {
-	text, name := r.in.Text[r.at:], r.current()
-	size := 0
-	for size < len(text) && classes[text[size]]&special == 0 {
-		size++
+	text := r.in.Text[r.at:]
+	size, seen := 0, uint8(0)
+	for ; size < len(text) && classes[text[size]]&special == 0; size++ {
+		seen |= classes[text[size]]
 	}
-	tag := text[size:]
-	if len(tag) < len(name)+3 || tag[0] != '<' || tag[1] != '/' || tag[2+len(name)] != '>' || string(tag[2:2+len(name)]) != string(name) {
-		return nil, false
-	}
-	r.at += size + len(name) + 3
-	r.leave()
-	return text[:size], true
+	return text[:size], (seen&beyondASCII == 0 || xmlout.Unholdable(text[:size]) < 0) && r.passEndTag(size)
 }
 
 // Finish checks that nothing follows the root element, and returns the first error.

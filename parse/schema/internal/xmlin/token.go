@@ -17,12 +17,15 @@ const (
 	endsName
 	// special bytes keep text from being taken as it stands.
 	special
+	beyondASCII
 )
 
 var classes = func() (table [256]uint8) {
 	for c := range table {
-		if c < ' ' && c != '\t' && c != '\n' || c >= utf8.RuneSelf || c == '&' || c == '<' {
+		if c < ' ' && c != '\t' && c != '\n' || c == '&' || c == '<' {
 			table[c] = special
+		} else if c >= utf8.RuneSelf {
+			table[c] = beyondASCII
 		}
 	}
 	for _, c := range " \t\r\n" {
@@ -108,7 +111,7 @@ func (r *Reader) attribute(start int) int {
 		return end
 	}
 	value := text[quote+1 : end]
-	if had := len(r.decoded); seen&special != 0 {
+	if had := len(r.decoded); seen&(special|beyondASCII) != 0 {
 		r.decoded = r.decode(r.decoded, quote+1, end)
 		value = r.decoded[had:]
 	}
@@ -116,7 +119,21 @@ func (r *Reader) attribute(start int) int {
 	return end + 1
 }
 
+// passEndTag leaves the current element if its end tag, spelled plainly, is so far ahead.
+func (r *Reader) passEndTag(ahead int) bool {
+	tag, name := r.in.Text[r.at+ahead:], r.current()
+	if len(tag) < len(name)+3 || tag[0] != '<' || tag[1] != '/' || tag[2+len(name)] != '>' || string(tag[2:2+len(name)]) != string(name) {
+		return false
+	}
+	r.at += ahead + len(name) + 3
+	r.leave()
+	return true
+}
+
 func (r *Reader) endTag() bool {
+	if len(r.starts) > 0 && r.passEndTag(0) {
+		return false
+	}
 	size := r.find(">")
 	if size < 0 {
 		return false
