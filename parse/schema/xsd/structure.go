@@ -251,7 +251,7 @@ func (l *loader) inOrder(members []member) []*layout.Node {
 		}
 		attributes, names[m.Name] = append(attributes, m), true
 	}
-	if members = append(attributes, others...); len(numbers) > len(members) {
+	if members = slices.Concat(attributes, others); len(numbers) > len(members) {
 		slices.SortStableFunc(members, func(a, b member) int { return a.number - b.number })
 	}
 	nodes := make([]*layout.Node, len(members))

@@ -1,0 +1,35 @@
+package schema
+
+import (
+	"bytes"
+	"io"
+	"strings"
+	"testing"
+)
+
+func BenchmarkNested(b *testing.B) {
+	parts := Parts{Body: load(b, "", rec("Batch", lines, rec("Order*", infixLines+tag("O"), fld("id"),
+		rec("Line*", positions+tag("L"), fld("part", width(24), `pos_offset="1"`), fld("count", width(6))),
+		rec("Note?", pipes+tag("N"), fld("by"), fld("text", quoted)))))}
+	flat := strings.Repeat("O1042\r\nLcafé valve              12    \r\nLcopper hose             300   \r\nN|Ada|\"ring | knock\"\r\n", 50_000)
+	d := NewDisassembler(parts, Options{})
+	var xml bytes.Buffer
+	b.Run("disassemble", func(b *testing.B) {
+		b.SetBytes(int64(len(flat)))
+		for b.Loop() {
+			xml.Reset()
+			if _, err := d.WriteXML(b.Context(), &xml, strings.NewReader(flat)); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	message := disassemble(b, parts, Options{}, strings.NewReader(flat))
+	b.Run("assemble", func(b *testing.B) {
+		b.SetBytes(int64(len(message)))
+		for b.Loop() {
+			if err := NewAssembler(parts, AssembleOptions{}).Append(b.Context(), io.Discard, strings.NewReader(message)); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+}
