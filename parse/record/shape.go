@@ -19,7 +19,9 @@ const (
 
 // ShapeOf classifies one value.
 func ShapeOf(value []byte) Shape {
-	value = bytes.Trim(value, " \t")
+	if len(value) > 0 && (value[0] <= ' ' || value[len(value)-1] <= ' ') {
+		value = bytes.Trim(value, " \t")
+	}
 	if len(value) == 0 {
 		return Blank
 	}

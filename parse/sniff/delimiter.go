@@ -30,6 +30,15 @@ func (c contender) wouldChangeText() bool {
 	return c.misfits() > 0 || c.trailing || c.dialect.Escape.Char != ""
 }
 
+// tiesWith reports whether c, which ranks higher, fails to beat other clearly.
+// A few more columns do not beat sound CSV, since they may be a list in one cell.
+func (c contender) tiesWith(other contender) bool {
+	if other.isRFC4180() && (c.wouldChangeText() || c.score == other.score && c.columns < 3*other.columns) {
+		return true
+	}
+	return compareContenders(c, other) == 0
+}
+
 // findDelimiter returns the trial that looks most like a table.
 func (s *sniffer) findDelimiter() (*trial, error) {
 	if s.given.Delimiter != nil {
@@ -53,7 +62,7 @@ func (s *sniffer) findDelimiter() (*trial, error) {
 	reason := fmt.Sprintf("it gives %d fields in %d of %s", best.columns, count(best.table(), best.fits), counted(len(best.table()), "row"))
 	if len(contenders) > 1 {
 		for _, other := range contenders[1:] {
-			if compareContenders(best, other) == 0 || other.isRFC4180() && best.wouldChangeText() {
+			if best.tiesWith(other) {
 				return nil, s.tie(best.trial, other.trial)
 			}
 		}

@@ -16,7 +16,9 @@ type verdict struct {
 	clear, certain bool
 	// typed counts the columns of numbers or dates, and named those among them that have a name on top.
 	typed, named int
-	reason       string
+	// usual counts the cells that are usual names.
+	usual  int
+	reason string
 }
 
 // A sign is what one cell says about its row.
@@ -52,6 +54,9 @@ func (t *trial) judge(first row, rest []row, l layout) verdict {
 		c := columnOf(values)
 		if c.typed() {
 			v.typed++
+		}
+		if i < first.count && isUsualName(t.value(names[i])) {
+			v.usual++
 		}
 		switch {
 		case i >= first.count:

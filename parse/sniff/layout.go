@@ -39,7 +39,7 @@ func (t *trial) findLayout(g Given) {
 	usual := commonestCount(t.rows)
 	top := slices.IndexFunc(t.rows, func(r row) bool { return !t.likeTitle(r, usual) })
 	if top > 0 && g.mayHaveTitles() {
-		if t.layout = t.layoutFrom(top, g); t.names.clear {
+		if t.layout = t.layoutFrom(top, g); t.names.clear && (t.names.usual > 0 || !slices.ContainsFunc(t.rows[:top], t.mayBeInTable)) {
 			return
 		}
 	}
@@ -58,6 +58,13 @@ func (t *trial) likeTitle(r row, usual int) bool {
 		return r.count != usual || last.spaced == 0
 	}
 	return r.count != usual && t.batch.Raw[r.Start] == '#'
+}
+
+// mayBeInTable reports whether a title could as well be a record or the header.
+// A word above numbers is too little to displace such a row: it takes a usual name.
+func (t *trial) mayBeInTable(r row) bool {
+	isName := func(f record.Field) bool { return isUsualName(t.value(f)) }
+	return r.count > 1 && t.batch.Raw[r.Start] != '#' && (r.filled > 1 || slices.ContainsFunc(t.fields(r), isName))
 }
 
 func (t *trial) layoutFrom(top int, g Given) layout {
@@ -100,13 +107,32 @@ func commonestCount(rows []row) (best int) {
 	return best
 }
 
-// countWithoutHeader trusts a sound first row where the others, being fragments, do not agree.
+// countWithoutHeader is the commonest count, unless the rows that have it may be fragments.
 func countWithoutHeader(rows []row) int {
 	usual := commonestCount(rows)
-	if first := rows[0]; !first.damaged && first.count > 1 && 2*count(rows, func(r row) bool { return r.count == usual }) < len(rows) {
+	witnesses := count(rows, func(r row) bool { return r.count == usual })
+	if first := rows[0]; !first.damaged && first.count > 1 && 2*witnesses < len(rows) {
 		return first.count
 	}
+	wider := commonestCount(slices.DeleteFunc(slices.Clone(rows), func(r row) bool { return r.count <= usual }))
+	if wider > 0 && wholeRecords(rows, wider) > witnesses {
+		return wider
+	}
 	return usual
+}
+
+// wholeRecords counts the rows of so many fields, and the runs of rows that add up to as many.
+func wholeRecords(rows []row, columns int) (records int) {
+	delimiters := 0
+	for _, r := range rows {
+		if delimiters += r.count - 1; r.count == columns || delimiters == columns-1 {
+			records++
+		}
+		if delimiters >= columns-1 {
+			delimiters = 0
+		}
+	}
+	return records
 }
 
 // countUnderHeader returns the header's count, unless the records show that it

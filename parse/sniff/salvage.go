@@ -25,7 +25,7 @@ func (t *trial) salvage(walker *scan.Walker, at int) row {
 	if !open {
 		return alone
 	}
-	if next, _ := read(int(alone.Next), 0); next.damaged || next.count != alone.count || next.spaced > alone.spaced {
+	if next, _ := read(int(alone.Next), 0); next.damaged || next.count < alone.count || next.spaced > alone.spaced {
 		joined, _ := read(at, longestSalvagedValue)
 		if t.hasSeen(joined.count) || joined.count > alone.count && !t.hasSeen(alone.count) {
 			return joined

@@ -10,7 +10,8 @@ import (
 // isTable reports whether the delimiter divides the rows, rather than turning up in a few values.
 func (t *trial) isTable() bool {
 	rows := t.table()
-	if t.columns < 2 || len(rows) == 0 {
+	onlyPairs := func(r row) bool { return r.inPairs == r.count-1 }
+	if t.columns < 2 || len(rows) == 0 || t.dialect.Delimiter != "," && count(rows, onlyPairs) == len(rows) {
 		return false
 	}
 	divided := count(rows, func(r row) bool { return r.count > 1 })
@@ -83,14 +84,14 @@ func compareContenders(a, b contender) int {
 	return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.columns, a.columns))
 }
 
-// isPunctuation reports whether each delimiter could belong to a number or a
-// sentence. A sentence has no qualified fields and no columns of numbers.
+// isPunctuation reports whether each delimiter could belong to a number, a list of
+// pairs or a sentence. A sentence has no qualified fields and no columns of numbers.
 func (t *trial) isPunctuation() bool {
 	if t.qualified > 0 || t.isSpaced() && (t.names.named > 0 || t.names.typed > 1) {
 		return false
 	}
 	rows := t.table()
-	isLoose := func(r row) bool { return r.spaced+r.inNumber == r.count-1 }
+	isLoose := func(r row) bool { return r.spaced+r.inNumber+r.inPairs == r.count-1 }
 	loose := count(rows, isLoose)
 	return loose == len(rows) || t.misfits() > 0 && isLoose(rows[0]) && nearlyAll(loose, len(rows))
 }

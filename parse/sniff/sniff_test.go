@@ -87,7 +87,7 @@ func TestDelimiter(t *testing.T) {
 
 		{"space with a header", "id item qty\n1 nut 4\n2 bolt 9\n", "space 3 header"},
 		{"space with qualifiers", "a \"x y\" b\nc \"z\" d\n", "space 3"},
-		{"space between fractions", "0.5 1.25\n3.5 4.75\n", "space 2"},
+		{"space between fractions", numbered(40, "#.5 1.25\n"), "space 2"},
 		{"space in a long list", numbered(40, "w# # n\n"), "space 3"},
 		{"colon with a header", "user:uid\nann:10\nbo:11\n", "colon 2 header"},
 		{"tilde with a header", "name~city\nAnn~Leeds\n", "~ 2 header"},
@@ -106,6 +106,7 @@ func TestOneColumn(t *testing.T) {
 		{"numbered things", numbered(40, "Room # East\n"), "comma 1"},
 		{"phone numbers", "Home phone number\n020 7946 0958\n020 7946 0123\n", "comma 1 header"},
 		{"bare phone numbers", numbered(40, "+44 20 79# 0958\n"), "comma 1"},
+		{"a few points", "0.5 1.25\n3.5 4.75\n", "comma 1"},
 		{"grouped amounts", "1 234.50\n12 345.00\n", "comma 1"},
 		{"times", "hh:mm\n10:00\n11:30\n", "comma 1 header"},
 		{"timestamps", "Order date\n2024-01-02 10:00\n2024-01-03 11:30\n", "comma 1 header"},

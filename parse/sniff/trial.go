@@ -35,8 +35,8 @@ type row struct {
 	filled, qualified int
 	// spaced counts the delimiters that a blank follows, as in prose.
 	spaced int
-	// inNumber counts the commas between digits.
-	inNumber int
+	// inNumber counts the commas between digits, and inPairs the delimiters as in a=1;b=2.
+	inNumber, inPairs int
 	// damaged says that the strict grammar refuses it, whatever its count.
 	damaged bool
 }
@@ -167,6 +167,8 @@ func (t *trial) tally(r *row, first int) {
 			r.spaced++
 		case text[at-1] == ',' && at > 1 && at < len(text) && isDigit(text[at-2]) && isDigit(text[at]):
 			r.inNumber++
+		case (text[at-1] == ',' || text[at-1] == ';') && joinsPairs(t.batch.Value(t.fields(*r)[i-1]), text[at:]):
+			r.inPairs++
 		}
 	}
 }

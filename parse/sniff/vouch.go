@@ -76,17 +76,25 @@ func (t *trial) dividesOneValue() bool {
 	case delimiter == ":":
 		return false
 	}
-	lastName := t.value(t.fields(t.table()[0])[t.columns-1])
-	return t.columns == 2 && t.names.typed < 2 || t.columns <= 4 && listed(" address code no number ", string(lastName))
+	return t.columns == 2 && t.names.typed < 2 || t.columns <= 4 && t.isPhrase(t.table()[0])
 }
 
-// isMeasured reports whether spaces set off figures that cannot be the groups of
-// one phone number, date or address: several fractions, or numbers of varying
-// length that follow other numbers or a long list of distinct keys.
+// isPhrase reports whether a row's cells read as one name, such as "Order total value" or "DATE OF BIRTH".
+func (t *trial) isPhrase(header row) bool {
+	words := t.fields(header)
+	isCapital := func(f record.Field) bool { return !bytes.Equal(t.value(f), bytes.ToLower(t.value(f))) }
+	isLink := func(f record.Field) bool { return listed(" of in per ", string(t.value(f))) }
+	return isCapital(words[0]) && count(words, isCapital) == 1 && len(t.value(words[1])) > 1 || slices.ContainsFunc(words, isLink) ||
+		listed(" address code no number ", string(t.value(words[len(words)-1])))
+}
+
+// isMeasured reports whether spaces set off, in a long list, figures that cannot be
+// the groups of one phone number, date or address: several fractions, or numbers
+// of varying length that follow other numbers or distinct keys.
 func (t *trial) isMeasured() bool {
 	const longList = 32
 	rows := t.table()[:min(len(t.table()), longList)]
-	if t.dialect.Delimiter != " " || len(rows) < 2 || t.misfits() > 1 {
+	if t.dialect.Delimiter != " " || len(rows) < longList || t.misfits() > 1 {
 		return false
 	}
 	plain, fractions, varying := 0, 0, 0
@@ -104,7 +112,7 @@ func (t *trial) isMeasured() bool {
 		}
 	}
 	if plain == t.columns {
-		return fractions > 1 || varying > 0 && len(rows) == longList
+		return fractions > 1 || varying > 0
 	}
 	return varying > 0 && t.columns > 2 && nearlyAll(distinct(t.appendColumn(nil, rows, 0)), longList)
 }
