@@ -28,6 +28,8 @@ func (s traitSet) has(t trait) bool { return s&(1<<t) != 0 }
 type evidence struct {
 	columns []columnEvidence
 	records int
+	// lastAnchor is the last column of numbers, dates or only qualified values, or else 0.
+	lastAnchor int
 	// escapes says that the exporter has been seen to escape.
 	escapes bool
 	// padded says that most records have a field that begins with a blank.
@@ -72,6 +74,7 @@ func (e *evidence) add(b *record.Batch) {
 
 // weigh makes each trait cost about as many bits as it would surprise.
 func (e *evidence) weigh() {
+	e.lastAnchor = 0
 	for i := range e.columns {
 		c := &e.columns[i]
 		filled := e.records - c.seen[record.Blank]
@@ -93,6 +96,9 @@ func (e *evidence) weigh() {
 			if 5*c.seen[shape] > 4*filled {
 				c.shape, c.pure = shape, c.seen[shape] == filled
 			}
+		}
+		if c.shape.Typed() || filled > 0 && c.seen[unqualified] == 0 {
+			e.lastAnchor = i
 		}
 	}
 }

@@ -15,8 +15,8 @@ type frontier struct {
 	// doubtful fields wait until the search turns to doubting.
 	doubtful []growth
 	doubting bool
-	// arrivals counts the paths that went on from a piece in a column.
-	arrivals map[[2]int32]uint8
+	// arrivals lists, for each piece, the ways in which paths went on from it.
+	arrivals [][]int32
 	// mended has the first path to get past each damaged field.
 	mended []milestone
 	work   int
@@ -43,8 +43,10 @@ func (s *search) resetQueue(doubting bool) {
 	for i := range s.queue {
 		s.queue[i] = s.queue[i][:0]
 	}
-	clear(s.arrivals)
-	s.queue, s.level, s.doubting = s.queue[:0], 0, doubting
+	for i := range s.arrivals {
+		s.arrivals[i] = s.arrivals[i][:0]
+	}
+	s.queue, s.arrivals, s.level, s.doubting = s.queue[:0], s.arrivals[:0], 0, doubting
 }
 
 // drain reads the queued fields, cheapest first, as long as they can matter.
@@ -82,13 +84,26 @@ func (s *search) outrun(g *growth) bool {
 // admit lets the two cheapest paths to a place go on. A third would only lead
 // to readings that have two better rivals.
 func (s *search) admit(g *growth) bool {
-	place := [2]int32{int32(g.first), int32(2 * s.paths[g.after].columns)}
+	way := int32(2 * s.paths[g.after].columns)
 	if g.qualified {
-		place[1]++
+		way++
 	}
-	arrivals := s.arrivals[place]
-	s.arrivals[place] = min(2, arrivals+1)
-	return arrivals < 2
+	s.arrivals = reach(s.arrivals, g.first)
+	earlier := s.arrivals[g.first]
+	s.work += len(earlier) / 4
+	if i := slices.Index(earlier, way); i >= 0 && slices.Contains(earlier[i+1:], way) {
+		return false
+	}
+	s.arrivals[g.first] = append(earlier, way)
+	return true
+}
+
+// reach lengthens lists to have an index, and reuses the emptied ones past its end.
+func reach[T any](lists [][]T, index int) [][]T {
+	if index < len(lists) {
+		return lists
+	}
+	return slices.Grow(lists, index+1-len(lists))[:index+1]
 }
 
 // schedule queues a field.
@@ -107,9 +122,7 @@ func (s *search) schedule(g growth) {
 		s.doubtful = append(s.doubtful, g)
 		return
 	}
-	if least >= len(s.queue) {
-		s.queue = slices.Grow(s.queue, least+1-len(s.queue))[:least+1]
-	}
+	s.queue = reach(s.queue, least)
 	s.queue[least] = append(s.queue[least], g)
 }
 

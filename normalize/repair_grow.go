@@ -3,6 +3,8 @@ package normalize
 import (
 	"bytes"
 	"cmp"
+
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 // A growth is a field that is being read: the pieces first to last, so far.
@@ -33,10 +35,16 @@ func (s *search) grow(g growth) {
 			return
 		}
 	case !g.qualified:
+		// One doubt makes a rival. More empty pieces would only multiply the readings.
+		if g.toll.doubt != 0 && s.allEmpty(g.last+1, g.last+1) {
+			return
+		}
 		toll = s.bareDelimiterToll(&g)
 	}
 	if g.qualified {
 		toll = toll.plus(s.qualifiedToll(&g))
+	} else if bytes.HasSuffix(s.bytes(s.pieces[g.last].extent), []byte(`\`)) {
+		toll = toll.plus(price{doubt: keepsEscape})
 	}
 	if g.tight && (g.toll.fixes|toll.fixes)&keptLineBreak != 0 {
 		toll = toll.plus(price{cost: costJoinRecord, doubt: joinsRecords})
@@ -52,7 +60,7 @@ func (s *search) joinToll(line int) (toll price, possible bool) {
 		return toll, false
 	}
 	likeness := s.likeness(line)
-	if likeness.recordLike() {
+	if likeness.recordLike() && (likeness.full || !s.lines[line-1].foreign) {
 		toll.cost = costJoinRecord
 	}
 	return toll, !likeness.sound || likeness.prose
@@ -89,23 +97,30 @@ func (s *search) closesWithin(g *growth, quotes int) bool {
 
 func (s *search) bareBreakToll(g *growth, index int, join price) (toll price, possible bool) {
 	line, column := &s.lines[index], s.paths[g.after].columns
-	foreign := s.table.LineEnd != "" && string(s.text[line.end:line.next]) != s.table.LineEnd
 	toll = join.plus(price{cost: costLineBreak, fixes: keptLineBreak})
 	switch {
 	case g.toll.fixes&keptLineBreak != 0:
 		toll.cost = join.cost + costRepeat
-	case foreign:
+	case line.foreign:
 		toll.cost -= costLineBreak / 2
 	}
 	next := &s.lines[index+1]
-	// Two lines of one length may be two short records, unless the columns deny it.
-	alike := next.last-next.first == line.last-line.first && line.first < line.last && !next.likeness.breaks && !next.likeness.unusual
-	if !foreign && (alike || next.likeness.fits) {
+	if !line.foreign && (next.likeness.fits || s.alike(line, next)) {
 		toll.doubt = joinsRecords
 	}
 	// In an edge column, any line could be the rest of the value.
 	edge := column == 0 || column == s.table.Columns-1
-	return toll, (foreign || !edge) && !next.likeness.sound
+	return toll, (line.foreign || !edge) && !next.likeness.sound
+}
+
+// alike reports whether two lines may be two short records: they have one
+// length, and neither the columns nor their first pieces deny it.
+func (s *search) alike(line, next *cutLine) bool {
+	begins := func(l *cutLine) record.Shape { return record.ShapeOf(s.bytes(s.pieces[l.first].extent)) }
+	if next.last-next.first != line.last-line.first || line.first == line.last || next.likeness.breaks || next.likeness.unusual {
+		return false
+	}
+	return s.records.records > 0 || !begins(line).Typed() || begins(next) != record.Text
 }
 
 func (s *search) bareDelimiterToll(g *growth) price {
@@ -129,7 +144,8 @@ func (s *search) bareDelimiterToll(g *growth) price {
 		toll.cost, toll.doubt = toll.cost+costEmptyField, mergesFields
 	case digitBefore || digitAfter:
 		toll.cost, toll.doubt = toll.cost+margin, splitsNumber
-	case s.columns.records == 0 || s.closes(g.last) || s.opens(g.last+1):
+	case s.paths[g.after].columns >= s.columns.lastAnchor || s.closes(g.last) || s.opens(g.last+1):
+		// Only a later column of evident form shows that the record has no field too many.
 		toll.doubt = mergesFields
 	}
 	return toll

@@ -44,11 +44,7 @@ func (e *escapeStyle) usable(text []byte) bool {
 func (s *search) readQualified(g growth) {
 	first, last, quote := s.pieces[g.first], s.pieces[g.last], len(s.dialect.Quote)
 	whole, body := extent{first.start, last.end}, extent{first.start + quote, last.end - quote}
-	if body.start > body.end {
-		return
-	}
-	if last.quotesAfter-first.quotesBefore == 2 && s.enclosed(s.bytes(whole)) {
-		s.offer(g, cell{body, 0, true}, s.bytes(body), price{})
+	if quotes := last.quotesAfter - first.quotesBefore; quotes < 2 || quotes == 2 && s.readEnclosed(g, whole) {
 		return
 	}
 	s.runes, s.values = widen(s.runes[:0], s.bytes(whole)), s.values[:0]
@@ -81,11 +77,26 @@ func (s *search) readQualified(g growth) {
 	}
 }
 
-// enclosed reports whether text has a qualifier at each end and no escape character.
-func (s *search) enclosed(text []byte) bool {
-	quote, escape := s.dialect.Quote, s.dialect.EscapeChar()
-	return dialect.HasToken(text, quote) && dialect.HasToken(text[len(text)-len(quote):], quote) &&
-		(escape == "" || bytes.IndexByte(text, escape[0]) < 0)
+// readEnclosed spares the patterns a field whose only qualifiers stand at its
+// ends, spaces aside, unless it holds an escape character.
+func (s *search) readEnclosed(g growth, whole extent) bool {
+	d, text, p := s.dialect, whole, price{}
+	for d.Blank(' ') && text.start < text.end && s.text[text.start] == ' ' {
+		text.start++
+	}
+	for d.Blank(' ') && text.start < text.end && s.text[text.end-1] == ' ' {
+		text.end--
+	}
+	body, escape := extent{text.start + len(d.Quote), text.end - len(d.Quote)}, d.EscapeChar()
+	if body.start > body.end || !dialect.HasToken(s.bytes(text), d.Quote) || !dialect.HasToken(s.text[body.end:], d.Quote) ||
+		escape != "" && bytes.IndexByte(s.bytes(text), escape[0]) >= 0 {
+		return false
+	}
+	if text != whole && !d.Trim {
+		p = price{cost: costLoosened, fixes: droppedBlanks}
+	}
+	s.offer(g, cell{body, 0, true}, s.bytes(body), p)
+	return true
 }
 
 // loosePrice says what it takes to read a field as a style's pattern matched it.
@@ -159,7 +170,7 @@ func (s *search) misfit(g *growth, index int, value []byte, damage price) price 
 	p := column.misfit(traits)
 	switch {
 	case p.doubt != 0:
-	case traits.has(leadingBlank) && column.costs[leadingBlank] == costLeadingBlank && damage.cost >= costUnpaired:
+	case traits.has(leadingBlank) && column.costs[leadingBlank] == costLeadingBlank && damage.fixes&keptStrayQuote != 0:
 		p.doubt = splitsValue
 	case g.tight && traits.has(overlong) && column.costs[overlong] == costUnseen:
 		p.doubt = mergesFields

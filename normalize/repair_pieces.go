@@ -23,8 +23,9 @@ type cutLine struct {
 	// first and last are its pieces.
 	first, last int
 	fixes       fix
-	hasCR       bool
-	likeness    likeness
+	// foreign says that its line end is not the table's.
+	hasCR, foreign bool
+	likeness       likeness
 }
 
 // maxPieces bounds the memory of a search, beyond one piece for each column.
@@ -114,6 +115,7 @@ func (c *cutter) cutLine() {
 	}
 	c.addPiece(start, at, quotes)
 	line.end, line.next, line.last = at, at+lineEnd, len(c.pieces)-1
+	line.foreign = c.table.LineEnd != "" && string(text[line.end:line.next]) != c.table.LineEnd
 	c.trimEdges(&line)
 	c.lines, c.uncut = append(c.lines, line), line.next
 }
@@ -152,6 +154,11 @@ func (c *cutter) trimEdges(line *cutLine) {
 }
 
 func (c *cutter) bytes(e extent) []byte { return c.text[e.start:e.end] }
+
+// allEmpty reports whether the pieces first to last are empty, and on one line.
+func (c *cutter) allEmpty(first, last int) bool {
+	return last <= c.lines[c.pieces[first].line].last && c.pieces[last].end-c.pieces[first].start == (last-first)*len(c.dialect.Delimiter)
+}
 
 func (c *cutter) endsLine(piece int) bool { return c.lines[c.pieces[piece].line].last == piece }
 

@@ -49,6 +49,8 @@ const (
 	splitsValue
 	joinsRecords
 	endsEarlierValue
+	keepsEscape
+	otherTable
 	cutOff
 )
 
@@ -59,6 +61,8 @@ var doubtNames = [...]string{
 	splitsValue:      "would split what may be one qualified value",
 	joinsRecords:     "would join lines that may be separate",
 	endsEarlierValue: "begins with what may be the end of an earlier line's value",
+	keepsEscape:      "would keep a backslash that may be an escape",
+	otherTable:       "would cut down what may be a record of a wider table",
 	cutOff:           "has no line end, so the file may have been cut off",
 }
 

@@ -22,6 +22,8 @@ type search struct {
 	columns *evidence
 	// wellFormed is where the record ends, if only its count of fields is wrong.
 	wellFormed int
+	// amongWider says that it has too many, and that neither neighbour is sound.
+	amongWider bool
 
 	paths []path
 	frontier
@@ -45,7 +47,7 @@ type path struct {
 }
 
 func newSearch(t scan.Table, pad bool) *search {
-	return &search{cutter: newCutter(t), styles: escapeStyles(t), pad: pad, frontier: frontier{arrivals: map[[2]int32]uint8{}}}
+	return &search{cutter: newCutter(t), styles: escapeStyles(t), pad: pad}
 }
 
 // survey turns to a damaged record, which will be judged by columns, and the
@@ -57,12 +59,17 @@ func (s *search) survey(damage scan.Damage, columns, records *evidence) (o outco
 	}
 	s.wellFormed, o.suspect = s.wellFormedEnd()
 	o.wellFormed = s.wellFormed
+	s.amongWider = s.wellFormed > 0 && damage.Fault.Got > damage.Fault.Want && damage.At == 0 && columns.records > 0 &&
+		s.strictEnd(s.wellFormed, s.table.Columns) == 0
 	return o
 }
 
 // rank returns the cheapest reading of the surveyed record, and its rivals.
 func (s *search) rank() (readings []reading, unfinished bool) {
 	s.found, s.cells, s.limit = s.found[:0], s.cells[:0], math.MaxInt
+	if s.isPlainlyShort() {
+		return nil, false
+	}
 	unfinished = !s.run()
 	if at := s.damage.At; !unfinished && at > 0 && at <= scan.RepairWindow && !s.likeness(0).recordLike() {
 		// The line may be the rest of the record before.
@@ -73,6 +80,12 @@ func (s *search) rank() (readings []reading, unfinished bool) {
 	}
 	slices.SortStableFunc(s.found, func(a, b reading) int { return a.cost - b.cost })
 	return slices.DeleteFunc(s.found, func(r reading) bool { return r.cost >= s.limit }), unfinished
+}
+
+// isPlainlyShort spares the search where a well-formed line begins as the records do, and so does the next.
+func (s *search) isPlainlyShort() bool {
+	return s.wellFormed == s.lines[0].next && s.damage.Fault.Got < s.damage.Fault.Want && !s.lines[0].foreign &&
+		s.likeness(0).fits && s.hasLine(1) && s.likeness(1).fits
 }
 
 // hopeful reports whether a reading has been found that could be applied.
@@ -165,13 +178,13 @@ func (s *search) follow(p path) {
 			return
 		}
 		next := p.last + 1
-		if p.columns < s.table.Columns {
+		if p.columns < s.table.Columns && !s.allEmpty(next, next+s.table.Columns-p.columns) {
 			s.paths = append(s.paths, p)
 			s.begin(len(s.paths)-1, next)
 		}
 		// Of several empty fields only the first are dropped, so that no reading is found twice.
 		keptEmpty := p.columns > 0 && !p.cell.qualified && p.cell.start == p.cell.end
-		if keptEmpty || s.pieces[next].start < s.pieces[next].end {
+		if keptEmpty || !s.allEmpty(next, next) {
 			return
 		}
 		p.last, p.price = next, p.plus(price{cost: dropCost, fixes: droppedEmptyField})
@@ -188,6 +201,11 @@ func (s *search) begin(after, piece int) {
 		g.toll.cost = costFalseOpener
 	}
 	s.schedule(g)
+}
+
+// dropsOnlyTrailing reports whether a whole path merely leaves out empty fields after a filled one.
+func (s *search) dropsOnlyTrailing(p *path) bool {
+	return p.cell.start < p.cell.end && s.paths[p.previous].fixes == 0 && p.fixes == droppedEmptyField
 }
 
 // finish records a path that ends a line, if it is a whole record.
@@ -207,6 +225,9 @@ func (s *search) finish(p path) {
 	}
 	if line.end == line.next && total.doubt == 0 {
 		total.doubt = cutOff
+	}
+	if p.fixes&(droppedEmptyField|keptStrayQuote) != 0 && s.amongWider && !s.dropsOnlyTrailing(&p) {
+		total = total.plus(price{doubt: otherTable})
 	}
 	if s.orphaned(index+1, s.pad) {
 		if total.cost += costOrphan; total.fixes&leftOpen != 0 {

@@ -161,7 +161,7 @@ func TestRefusals(t *testing.T) {
 		{escaping, `2,""Round 48""",9`, "more than one", 2},
 		{notes, "(2 rows affected)", "no repair", 0},
 		{texts, "Bo,York\nCy,Hull", "join lines", 1},
-		{notes, "2,latch\n3,bolt", "and ", 1},
+		{notes, "2,latch\n3,bolt", "no repair", 0},
 		{notes, "2,9,\"first\nsecond", "and ", 1},
 	} {
 		t.Run(c.damage, func(t *testing.T) {
