@@ -25,11 +25,13 @@ type trial struct {
 	text              string
 	columns           int
 	want              prediction
+	// forecast, if set, is what diff reports.
+	forecast *forecast
 	// exact tells NULL from empty.
 	exact bool
 }
 
-// damagedTrials expects what the model predicts.
+// damagedTrials expects what the model predicts, and what diff reports.
 func damagedTrials(t *testing.T, name string, files, rows int) (trials []*trial) {
 	dir, random, i := workDir(t), rand.New(rand.NewPCG(*seed, 0)), lookup(t, name)
 	for n := range files * *scale {
@@ -44,6 +46,7 @@ func damagedTrials(t *testing.T, name string, files, rows int) (trials []*trial)
 		if f.BOM {
 			trial.text = "\uFEFF" + text
 		}
+		trial.forecast = audited(t, i, f, trial.text)
 		path := filepath.Join(dir, trial.Table+".txt")
 		check(t, os.WriteFile(path, []byte(trial.text), 0o644))
 		// The model assumes Spark's default NULL word.
@@ -74,9 +77,14 @@ func judge(t *testing.T, trials []*trial, loads []prediction) {
 	if len(loads) != len(trials) {
 		t.Fatalf("%d results for %d trials", len(loads), len(trials))
 	}
-	failed, rows := 0, 0
+	failed, rows, reports := 0, 0, 0
 	for n, trial := range trials {
 		got, want := loads[n], trial.want
+		if fc := trial.forecast; fc != nil {
+			if reports++; !fc.cameTrue(got) {
+				t.Errorf("%.600q\n  loaded %.600q, failed: %t\n  but diff reports otherwise, failed: %t", trial.text, fmt.Sprint(got.rows), got.failed, fc.failed)
+			}
+		}
 		if !trial.exact {
 			got.rows, want.rows = nullsAsEmpty(got.rows), nullsAsEmpty(want.rows)
 		}
@@ -91,7 +99,7 @@ func judge(t *testing.T, trials []*trial, loads []prediction) {
 				got.rows[:min(1, len(got.rows))], got.failed, want.rows[:min(1, len(want.rows))], want.failed, want.problem)
 		}
 	}
-	t.Logf("%d files: %d failed to load, and the rest gave %d rows", len(trials), failed, rows)
+	t.Logf("%d files: %d failed to load, and the rest gave %d rows; %d reports were checked", len(trials), failed, rows, reports)
 }
 
 func TestRealDatabases(t *testing.T) {
