@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"sync"
 
 	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/record"
@@ -13,6 +14,9 @@ type AgainstOptions struct {
 	Nulls bool
 	// OptionalHeader lets one file lack the header that the other has.
 	OptionalHeader bool
+	// Reopen, if set, returns both tables again from their start. It is called at
+	// most once, to tell a very long inserted or deleted block from changed records.
+	Reopen func() (first, second record.Reader, ok bool)
 }
 
 // An AgainstError is an error in reading the second file.
@@ -23,13 +27,14 @@ func (e *AgainstError) Error() string { return e.Err.Error() }
 func (e *AgainstError) Unwrap() error { return e.Err }
 
 // CompareFiles compares two tables, record by record and in order. After a
-// difference it looks up to [Window] ahead for the place where they agree again.
+// difference it looks for the nearest place where they agree again.
 func (t *Tally) CompareFiles(ctx context.Context, first, second *parse.Reader, options AgainstOptions) error {
 	if err := t.Declare(first.Names()); err != nil {
 		return err
 	}
 	t.widen(max(first.Table().Columns, second.Table().Columns))
 	m := &merge{Tally: t, AgainstOptions: options, a: newQueue(ctx, first), b: newQueue(ctx, second)}
+	m.landmarks = sync.OnceValue(func() []landmark { return survey(ctx, options.Reopen) })
 	if err := m.run(); err != nil {
 		return err
 	}
@@ -45,6 +50,7 @@ type merge struct {
 	AgainstOptions
 	a, b          *queue
 	ofA, ofB      index
+	landmarks     func() []landmark
 	nullsForEmpty int64
 }
 

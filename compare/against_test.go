@@ -82,6 +82,8 @@ func TestLongGaps(t *testing.T) {
 	}{
 		{"an inserted block", numbered(0, 500) + numbered(-9000, 0) + numbered(500, 100_000), 0, 0, 9000},
 		{"a deleted block", numbered(0, 500) + numbered(9500, 100_000), 0, 9000, 0},
+		{"a block longer than the window", numbered(0, 500) + numbered(-70_000, 0) + numbered(500, 100_000), 0, 0, 70_000},
+		{"two such blocks", numbered(0, 9) + numbered(60_009, 70_000) + numbered(-50_000, 0) + numbered(70_000, 100_000), 0, 60_000, 50_000},
 		{"more changes than the window holds", numbered(-60_000, 0) + numbered(60_000, 100_000), 60_000, 0, 0},
 		{"a long tail", numbered(0, 200_000), 0, 0, 100_000},
 	} {

@@ -21,10 +21,10 @@ func (au *audit) postpone(b *record.Batch) error {
 		log.size += footprint(b) + len(b.Raw)
 	}
 	log.batches, log.text = append(log.batches, b.Clone()), append(log.text, b.Raw...)
-	if len(log.batches) == 1 || len(log.text) < log.retry && log.size <= Window {
+	if len(log.batches) == 1 || len(log.text) < log.retry && log.size <= window {
 		return nil
 	}
-	if err := au.catchUp(false); err != nil || log.size <= Window {
+	if err := au.catchUp(false); err != nil || log.size <= window {
 		return err
 	}
 	log.cut = true

@@ -28,6 +28,13 @@ func (e entry) fields() []record.Field {
 	return fieldsOf(e.batch, e.row)
 }
 
+func (e entry) appendValues(text []byte) []byte {
+	for _, f := range e.fields() {
+		text = append(append(text, e.batch.Value(f)...), 0)
+	}
+	return text
+}
+
 func (e entry) refusal(file string) string {
 	if !e.refused() {
 		return ""
@@ -97,7 +104,7 @@ func (q *queue) within(n int) bool {
 		s := q.find(at)
 		return s.before + (at-s.first)*s.each
 	}
-	return sizeAt(q.head+int64(n)-1)-sizeAt(q.head) < Window
+	return sizeAt(q.head+int64(n)-1)-sizeAt(q.head) < window
 }
 
 func (q *queue) drop() {

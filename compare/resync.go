@@ -19,10 +19,7 @@ type index struct {
 }
 
 func (x *index) add(e entry, at int) (hash uint64) {
-	x.text = x.text[:0]
-	for _, f := range e.fields() {
-		x.text = append(append(x.text, e.batch.Value(f)...), 0)
-	}
+	x.text = e.appendValues(x.text[:0])
 	hash = maphash.Bytes(x.seed, x.text)
 	if _, seen := x.first[hash]; !seen {
 		x.first[hash] = at
@@ -54,7 +51,8 @@ func (m *merge) resync() gap {
 }
 
 // search looks one record further into both files at each step, so its cost is
-// that of the gap. With no match in the window, the gap is the whole window.
+// that of the gap. With no match in the window, the window's records have
+// changed, unless one file has a long block more than the other.
 func (m *merge) search() gap {
 	seed := maphash.MakeSeed()
 	m.ofA.reset(seed)
@@ -76,6 +74,13 @@ func (m *merge) search() gap {
 		if g, found := m.longestMatch(gaps); found {
 			return g
 		}
+	}
+	// Half a window at a time, so that a later search finds the block's very end.
+	switch step, lead := (depth+1)/2, m.lead(); {
+	case lead >= int64(step):
+		return gap{step, 0}
+	case -lead >= int64(step):
+		return gap{0, step}
 	}
 	return gap{depth, depth}
 }

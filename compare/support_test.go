@@ -37,8 +37,9 @@ func audit(t testing.TB, source io.Reader, name string, options parse.Options, r
 func compareFiles(t testing.TB, first, second string, options compare.AgainstOptions, report compare.Report) compare.Summary {
 	t.Helper()
 	tally := compare.NewTally(compare.Subject{File: "a.csv", Against: "b.csv"}, report)
-	a, b := open(t, strings.NewReader(first), lenient()), open(t, strings.NewReader(second), lenient())
-	return finish(t, tally, report, tally.CompareFiles(t.Context(), a, b, options))
+	read := func(file string) *parse.Reader { return open(t, strings.NewReader(file), lenient()) }
+	options.Reopen = func() (a, b record.Reader, ok bool) { return read(first), read(second), true }
+	return finish(t, tally, report, tally.CompareFiles(t.Context(), read(first), read(second), options))
 }
 
 func finish(t testing.TB, tally *compare.Tally, report compare.Report, err error) compare.Summary {

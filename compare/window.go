@@ -6,9 +6,9 @@ import (
 	"github.com/flatiron/flatiron/parse/record"
 )
 
-// Window is how much memory a comparison spends on looking ahead in one file,
+// window is how much memory a comparison spends on looking ahead in one file,
 // to find where two readings fall back into step.
-const Window = 3 << 20
+const window = 3 << 20
 
 // footprint is about how much memory a clone of a batch takes.
 func footprint(b *record.Batch) int {
