@@ -2,6 +2,7 @@ package compare
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 
 	"github.com/flatiron/flatiron/compare/importer"
@@ -18,9 +19,11 @@ type aligner struct {
 	dialect dialect.Dialect
 	tokens  tokens
 	// heedsQuote says that the importer knows the file's qualifier.
-	heedsQuote   bool
-	keepsSurplus bool
-	cutter       *cutter
+	heedsQuote bool
+	// missesLineEnds says that it does not know the file's line end.
+	missesLineEnds bool
+	keepsSurplus   bool
+	cutter         *cutter
 
 	batch *record.Batch
 	// top says that the batch begins the file, and atEOF that the text ends it.
@@ -69,7 +72,8 @@ func newAligner(model *importer.Model, d dialect.Dialect, columns int) *aligner 
 	t := tokens{d.Delimiter, d.Quote}
 	return &aligner{
 		model: model, dialect: d, tokens: t, heedsQuote: heeds(model, d.Quote), keepsSurplus: model.KeepsSurplus(),
-		cutter: newCutter(t), wrong: make([]int64, columns),
+		missesLineEnds: slices.ContainsFunc(model.Misfits(), func(misfit error) bool { return errors.Is(misfit, importer.ErrLineEnd) }),
+		cutter:         newCutter(t), wrong: make([]int64, columns),
 	}
 }
 
@@ -187,6 +191,8 @@ func (a *aligner) judge(p position, span record.Row, r *reading) {
 		switch {
 		case first < 0 && r.rows == 1 && d.silent:
 			return
+		case a.missesLineEnds && (late || r.rows == 0):
+			d.cause = LineEnd
 		case late && !p.reach.dropped:
 			d.cause = Swallowed
 		case late || r.rows == 0:

@@ -32,6 +32,11 @@ func (t *Tally) Audit(ctx context.Context, r *parse.Reader, as *importer.Importe
 	if err := au.catchUp(true); err != nil {
 		return err
 	}
+	if au.aligner != nil {
+		for _, misfit := range au.aligner.model.Misfits() {
+			t.Notes = append(t.Notes, "for "+as.Name()+", "+misfit.Error())
+		}
+	}
 	t.note(r.Counts().Repaired, "record", "had to be repaired to find the expected values")
 	t.note(int64(importer.FileOf(r).Skip), "line", "stood above the table")
 	t.note(au.blankRows, "blank line", "would be loaded, with no values")

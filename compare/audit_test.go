@@ -12,6 +12,7 @@ import (
 
 	"github.com/flatiron/flatiron/compare"
 	"github.com/flatiron/flatiron/compare/importer"
+	"github.com/flatiron/flatiron/normalize"
 	"github.com/flatiron/flatiron/parse"
 )
 
@@ -81,6 +82,19 @@ func TestAuditOfTheTop(t *testing.T) {
 				t.Errorf("found %q, want %q", found.String(), c.want)
 			}
 		})
+	}
+}
+
+func TestAuditOfADetectedLayout(t *testing.T) {
+	for _, c := range []struct{ name, as, file, want string }{
+		{"blanks after the delimiter", "postgres", "id, item\n1, nut\n2, bolt\n", "2 blanks in item; 3 blanks in item"},
+		{"a trailing delimiter", "naive", "id,item\n1,nut,\n2,bolt,\n", "2 field-count in item; 3 field-count in item"},
+		{"a line end that is not seen", "sqlite", "id,item\r1,nut\r2,bolt", "2 line-end; 3 line-end"},
+	} {
+		var found list
+		if audit(t, strings.NewReader(c.file), c.as, parse.Options{Repair: normalize.Repairs{}.For}, &found); found.String() != c.want {
+			t.Errorf("%s: found %q, want %q", c.name, found.String(), c.want)
+		}
 	}
 }
 

@@ -37,9 +37,9 @@ func (a *aligner) blame(want []record.Field, span record.Row, first int, r *read
 	return first, a.tokens.altered(valueAt(a.batch, want, first, nulls), valueAt(&a.loaded, got, first, true))
 }
 
-// trimmed reports whether two beginnings of a field differ only by blanks that the file's dialect drops.
+// trimmed reports whether two beginnings of a field differ only by blanks.
 func (a *aligner) trimmed(from, to uint32) bool {
-	return a.dialect.Trim && from < to && len(bytes.Trim(a.batch.Raw[from:to], " \t")) == 0
+	return from < to && int(to) <= len(a.batch.Raw) && len(bytes.Trim(a.batch.Raw[from:to], " \t")) == 0
 }
 
 // moved names the cause in a field that the importer ends early or late.
@@ -108,6 +108,8 @@ func (t tokens) altered(expected, got []byte) Cause {
 		return Encoding
 	case len(got) == len(expected)+1 && got[len(expected)] == '\r':
 		return LineEnd
+	case len(got) == len(expected)+len(t.delimiter) && string(got[len(expected):]) == t.delimiter && bytes.HasPrefix(got, expected):
+		return FieldCount
 	case expected == nil, got == nil && (string(expected) == "NULL" || string(expected) == `\N`):
 		return NullMarker
 	case holds(expected, t.quote), holds(expected, `"`):

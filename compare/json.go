@@ -120,20 +120,21 @@ func appendValue(text, value []byte) []byte {
 	if value == nil {
 		return append(text, "null"...)
 	}
-	return appendString(text, value)
+	return appendQuoted(text, value)
 }
 
-// appendString escapes invisible characters too, since JSON is often read on a terminal.
-func appendString[T string | []byte](text []byte, value T) []byte {
+func appendString(text []byte, value string) []byte { return appendQuoted(text, []byte(value)) }
+
+// appendQuoted escapes invisible characters too, since JSON is often read on a terminal.
+func appendQuoted(text, value []byte) []byte {
 	text = append(text, '"')
 	copied := 0
 	for at := 0; at < len(value); {
-		c := value[at]
-		if c-' ' < 0x7f-' ' && c != '"' && c != '\\' {
+		if c := value[at]; c-' ' < 0x7f-' ' && c != '"' && c != '\\' {
 			at++
 			continue
 		}
-		r, size := utf8.DecodeRuneInString(string(value[at:min(at+utf8.UTFMax, len(value))]))
+		r, size := utf8.DecodeRune(value[at:])
 		if size == 1 || !unicode.IsGraphic(r) {
 			text = appendEscape(append(text, value[copied:at]...), r)
 			copied = at + size

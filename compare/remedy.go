@@ -105,7 +105,9 @@ func (c *census) holds(token string) bool {
 
 func (c *census) prescribe(s *Summary, counts parse.Counts) {
 	if c.obstacle != nil {
-		s.Notes = append(s.Notes, "no rewrite can help, since "+c.obstacle.Error())
+		if s.DamagedRecords > 0 {
+			s.Notes = append(s.Notes, "no rewrite can help, since "+c.obstacle.Error())
+		}
 		return
 	}
 	r := &Remedy{

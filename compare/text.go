@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/segmentio/asm/ascii"
+
 	"github.com/flatiron/flatiron/parse/record"
 )
 
@@ -48,6 +50,9 @@ type label struct {
 type tableRow [3]label
 
 func labelOf(data string) label {
+	if ascii.ValidPrintString(data) {
+		return label{text: data, width: len(data)}
+	}
 	text := record.Printable(data)
 	return label{text: text, width: record.Width(text)}
 }

@@ -3,10 +3,12 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"runtime/debug"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -14,6 +16,7 @@ import (
 	"github.com/flatiron/flatiron/compare"
 	"github.com/flatiron/flatiron/compare/importer"
 	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 )
 
@@ -58,7 +61,9 @@ type comparison struct {
 	// subject lacks the file and the key.
 	subject   compare.Subject
 	alsoReads []string
-	run       func(ctx context.Context, in io.Reader, options parse.Options, t *compare.Tally) error
+	// once says that a second input cannot be read again.
+	once bool
+	run  func(ctx context.Context, in io.Reader, options parse.Options, t *compare.Tally) error
 }
 
 func runDiff(c *cli.Context) error {
@@ -83,11 +88,12 @@ func runDiff(c *cli.Context) error {
 		return err
 	}
 
-	// Look-ahead and findings make garbage fast. Collecting it sooner keeps a busy machine within the memory bound.
-	debug.SetGCPercent(50)
+	// Look-ahead and findings make garbage fast, and collecting it sooner keeps to the memory bound. The change stops
+	// the world, which a short run is spared.
+	defer time.AfterFunc(10*time.Millisecond, func() { debug.SetGCPercent(35) }).Stop()
 
 	var shared reportOutput
-	files := batch.Options{Shared: true, Audit: true, Colors: c.String("format") == "text", Extension: format.extension, AlsoReads: how.alsoReads, Finish: shared.close}
+	files := batch.Options{Shared: true, Audit: true, Colors: format.colors, Extension: format.extension, AlsoReads: how.alsoReads, Finish: shared.close}
 	return runBatch(c, files, func(ctx context.Context, job *batch.Job) error {
 		if !c.IsSet("out-dir") {
 			return how.report(ctx, job, options, shared.open(format, job))
@@ -123,12 +129,14 @@ func (how comparison) report(ctx context.Context, job *batch.Job, options parse.
 	for {
 		t := compare.NewTally(how.subject, report)
 		err := how.run(ctx, job.In, options, t)
-		late, isLate := errors.AsType[*parse.LateEvidenceError](err)
-		if isLate && job.Restart() {
-			if !errors.As(err, new(*compare.AgainstError)) {
-				options.Settings = late.Settings
+		if revised, ok := revise(options, err); ok && !how.once && job.Restart() {
+			if !errors.As(err, new(inFile)) {
+				options = revised
 			}
 			continue
+		}
+		if errors.Is(err, importer.ErrUnloadable) || errors.As(err, new(*importer.GuessError)) {
+			err = refusal{err}
 		}
 		job.Records, job.Differs = t.Records, t.DamagedRecords > 0
 		if err != nil && t.Records == 0 && t.Fix == "" && !job.Several {
@@ -141,27 +149,41 @@ func (how comparison) report(ctx context.Context, job *batch.Job, options parse.
 	}
 }
 
+// revise returns the options with which to read a file again, if err calls for that.
+func revise(options parse.Options, err error) (parse.Options, bool) {
+	if late, ok := errors.AsType[*parse.LateEvidenceError](err); ok {
+		options.Settings = late.Settings
+		return options, true
+	}
+	if wrong, ok := errors.AsType[*importer.GuessError](err); ok {
+		return wrong.Options, true
+	}
+	return options, false
+}
+
+// recognized reports whether r's dialect was supplied by an importer, in place of the user or detection.
+func recognized(r *parse.Reader, options parse.Options) bool {
+	return options.Delimiter == nil && r.Table().Given.Delimiter != nil
+}
+
 func auditComparison(c *cli.Context) (comparison, error) {
 	as, err := importerNamed(c, "as")
 	if err != nil {
 		return comparison{}, err
 	}
-	how := comparison{subject: compare.Subject{As: as.Name()}}
-	if _, named := importer.Lookup(c.String("as")); !named {
-		how.alsoReads = []string{c.String("as")}
-	}
+	how := comparison{subject: compare.Subject{As: as.Name()}, alsoReads: packageFiles(c, "as")}
 	how.run = func(ctx context.Context, in io.Reader, options parse.Options, t *compare.Tally) error {
 		r, err := as.Open(ctx, in, options)
 		if err != nil {
 			return err
 		}
 		err = t.Audit(ctx, r, as)
-		unloadable := errors.Is(err, importer.ErrUnloadable)
-		if t.Remedy != nil && (unloadable || err == nil && t.DamagedRecords > 0) {
-			suggestFix(c, &t.Summary)
+		if d := r.Table().Dialect; how.alsoReads == nil && recognized(r, options) && d.Newline == "" {
+			t.Notes = append(t.Notes, fmt.Sprintf("it was read as normalize --to %s writes, with --quote %s --escape %s; give either flag to read it otherwise",
+				as.Name(), dialect.Show(d.Quote), d.Escape))
 		}
-		if unloadable {
-			return refusal{err}
+		if t.Remedy != nil && (errors.Is(err, importer.ErrUnloadable) || err == nil && t.DamagedRecords > 0) {
+			suggestFix(c, &t.Summary, r)
 		}
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,7 +14,9 @@ import (
 
 	"github.com/flatiron/flatiron/cmd/internal/batch"
 	"github.com/flatiron/flatiron/compare"
+	"github.com/flatiron/flatiron/compare/importer"
 	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 const againstPrefix = "against-"
@@ -60,8 +63,9 @@ func againstOptions(c *cli.Context) (parse.Options, error) {
 
 // An otherFile is the second file of a comparison.
 type otherFile struct {
-	name    string
-	open    func(context.Context, io.Reader, parse.Options) (*parse.Reader, error)
+	name string
+	// as is the importer that it was written for, if the user named one.
+	as      *importer.Importer
 	options parse.Options
 	rules   compare.AgainstOptions
 	// unpinned says that only the first file was given reading flags.
@@ -69,7 +73,7 @@ type otherFile struct {
 }
 
 func againstComparison(c *cli.Context) (how comparison, err error) {
-	other := otherFile{name: c.String("against"), open: parse.Open}
+	other := otherFile{name: c.String("against")}
 	switch {
 	case other.name == "":
 		return how, errors.New("name the second file with --against")
@@ -84,11 +88,9 @@ func againstComparison(c *cli.Context) (how comparison, err error) {
 		return how, err
 	}
 	if c.IsSet("against-as") {
-		as, err := importerNamed(c, "against-as")
-		if err != nil {
+		if other.as, err = importerNamed(c, "against-as"); err != nil {
 			return how, err
 		}
-		other.open = as.Open
 	}
 	other.rules = compare.AgainstOptions{
 		Nulls:          c.IsSet("null") || c.IsSet("against-null"),
@@ -97,7 +99,10 @@ func againstComparison(c *cli.Context) (how comparison, err error) {
 	other.unpinned = len(givenReadingFlags(c)) > 0 && !slices.ContainsFunc(c.LocalFlagNames(), func(name string) bool {
 		return strings.HasPrefix(name, againstPrefix)
 	})
-	return comparison{compare.Subject{Against: other.shownName()}, []string{other.name}, other.compare}, headerForKey(c)
+	return comparison{
+		subject: compare.Subject{Against: other.shownName()}, alsoReads: append(packageFiles(c, "against-as"), other.name),
+		once: other.name == "-", run: other.compare,
+	}, headerForKey(c)
 }
 
 func (o *otherFile) shownName() string {
@@ -107,34 +112,77 @@ func (o *otherFile) shownName() string {
 	return o.name
 }
 
-func (o *otherFile) compare(ctx context.Context, in io.Reader, options parse.Options, t *compare.Tally) error {
-	source, err := batch.Open(o.name)
-	if err != nil {
-		return inFile{o.shownName(), err}
+func (o *otherFile) open(ctx context.Context, source io.Reader) (r *parse.Reader, resembles *importer.Importer, err error) {
+	if o.as == nil {
+		return importer.OpenAny(ctx, source, o.options)
 	}
-	defer source.Close()
-	first, err := parse.Open(ctx, in, options)
+	r, err = o.as.Open(ctx, source, o.options)
+	return r, nil, err
+}
+
+func (o *otherFile) compare(ctx context.Context, in io.Reader, options parse.Options, t *compare.Tally) error {
+	var files openFiles
+	defer files.close()
+	source, err := files.open(o.name)
+	if err != nil {
+		return o.blame(err)
+	}
+	first, _, err := importer.OpenAny(ctx, in, options)
 	if err != nil {
 		return err
 	}
-	second, err := o.open(ctx, source, o.options)
+	second, resembles, err := o.open(ctx, source)
 	if err != nil {
-		return inFile{o.shownName(), err}
+		return o.blame(err)
 	}
-	err = t.CompareFiles(ctx, first, second, o.rules)
+	rules := o.rules
+	rules.OptionalHeader = rules.OptionalHeader || recognized(first, options) || recognized(second, o.options)
+	rules.Reopen = func() (a, b record.Reader, ok bool) {
+		a, _, errA := importer.OpenAny(ctx, files.again(t.File), options)
+		b, _, errB := o.open(ctx, files.again(o.name))
+		return a, b, errA == nil && errB == nil
+	}
+	err = t.CompareFiles(ctx, first, second, rules)
 	if t.DamagedRecords > 0 && o.unpinned {
 		t.Notes = append(t.Notes, "the reading flags apply to the first file only; the second has --against-encoding and so on")
 	}
-	late, isLate := errors.AsType[*parse.LateEvidenceError](err)
-	inOther := errors.As(err, new(*compare.AgainstError))
-	switch {
-	case isLate && o.name == "-":
-		err = late.Err // standard input cannot be read again
-	case isLate && inOther:
-		o.options.Settings = late.Settings
+	if t.DamagedRecords > 0 && resembles != nil {
+		t.Notes = append(t.Notes, fmt.Sprintf("if normalize --to %s wrote the second file, add --against-as %[1]s", resembles.Name()))
 	}
-	if inOther {
-		return inFile{o.shownName(), err}
+	if errors.As(err, new(*compare.AgainstError)) {
+		return o.blame(err)
 	}
 	return err
+}
+
+// blame names the second file in its error, and learns from that for a fresh start.
+func (o *otherFile) blame(err error) error {
+	o.options, _ = revise(o.options, err)
+	return inFile{o.shownName(), err}
+}
+
+type openFiles []io.Closer
+
+func (f *openFiles) open(name string) (io.Reader, error) {
+	file, err := batch.Open(name)
+	if err == nil {
+		*f = append(*f, file)
+	}
+	return file, err
+}
+
+// again returns no text for what cannot be read twice.
+func (f *openFiles) again(name string) io.Reader {
+	if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && name != "-" {
+		if file, err := f.open(name); err == nil {
+			return file
+		}
+	}
+	return strings.NewReader("")
+}
+
+func (f *openFiles) close() {
+	for _, file := range *f {
+		file.Close()
+	}
 }

@@ -6,24 +6,29 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/flatiron/flatiron/compare"
+	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/dialect"
 )
 
 // suggestFix words the command that rewrites an audited file for its importer,
 // and notes what that command costs.
-func suggestFix(c *cli.Context, s *compare.Summary) {
+func suggestFix(c *cli.Context, s *compare.Summary, r *parse.Reader) {
 	args, file := []string{"flatiron", "normalize"}, "stdin.csv"
 	if c.NArg() > 0 && (s.File != "stdin" || slices.Contains(c.Args().Slice(), "stdin")) {
 		file = pathArgument(s.File)
 		args = append(args, shellWord(file))
 	}
-	args = append(append(args, givenReadingFlags(c)...), "--to", shellWord(pathArgument(c.String("as"))))
+	if args = append(args, givenReadingFlags(c)...); packageFiles(c, "as") != nil {
+		args = append(args, suppliedFlags(c, r)...)
+	}
+	args = append(args, "--to", shellWord(pathArgument(c.String("as"))))
 	if c.IsSet("manager") {
 		args = append(args, "--manager", shellWord(c.String("manager")))
 	}
@@ -61,6 +66,23 @@ func givenReadingFlags(c *cli.Context) (args []string) {
 	return args
 }
 
+// suppliedFlags spells out the settings that the audit took from an SSIS package, and that detection would miss.
+func suppliedFlags(c *cli.Context, r *parse.Reader) (args []string) {
+	supply := func(wanted bool, name string, value ...string) {
+		if wanted && !c.IsSet(name) {
+			args = append(append(args, "--"+name), value...)
+		}
+	}
+	d, skip := r.Table().Dialect, len(r.Detected().Preamble)
+	supply(!r.BOM() && !r.Encoding().IsUTF8(), "encoding", shellWord(r.Encoding().String()))
+	supply(skip > 0, "skip", strconv.Itoa(skip))
+	supply(r.Detected().Header, "header")
+	supply(!r.Detected().Header && skip > 0, "no-header")
+	supply(d.Positional(), "widths", shellWord(strings.ReplaceAll(strings.Trim(fmt.Sprint(d.Widths), "[]"), " ", ",")))
+	supply(d.Ragged, "ragged")
+	return args
+}
+
 // pathArgument keeps a name from being taken for a flag or an @FILE.
 func pathArgument(path string) string {
 	if path = filepath.ToSlash(path); strings.HasPrefix(path, "-") || strings.HasPrefix(path, "@") {
@@ -71,7 +93,7 @@ func pathArgument(path string) string {
 
 // unusedName puts a label before a file's extension, so that pasting the command overwrites nothing.
 func unusedName(file, label string) string {
-	stem := strings.TrimSuffix(strings.TrimSuffix(file, ".gz"), ".zst")
+	stem := uncompressed(file)
 	stem = strings.TrimSuffix(stem, filepath.Ext(stem))
 	extension := file[len(stem):]
 	name := stem + "." + label + extension

@@ -15,6 +15,7 @@ import (
 // A format makes one kind of report.
 type format struct {
 	extension string
+	colors    bool
 	newReport func(w io.Writer, color bool) compare.Report
 }
 
@@ -33,17 +34,17 @@ func reportFormat(c *cli.Context) (format, error) {
 	case c.Int("limit") < 0 || c.IsSet("limit") && c.Bool("all"):
 		return format{}, errors.New("give either --all, or --limit with a number from 0 up")
 	case name == "text":
-		return format{".txt", func(w io.Writer, color bool) compare.Report {
+		return format{".txt", true, func(w io.Writer, color bool) compare.Report {
 			return compare.NewText(w, compare.TextOptions{Limit: limit(20), Color: color})
 		}}, nil
 	case name == "json":
-		return format{".json", func(w io.Writer, _ bool) compare.Report { return compare.NewJSON(w, limit(compare.NoLimit)) }}, nil
+		return format{".json", false, func(w io.Writer, _ bool) compare.Report { return compare.NewJSON(w, limit(compare.NoLimit)) }}, nil
 	case name != "html":
 		return format{}, fmt.Errorf("--format: unknown format %q: use text, json or html", name)
 	case c.IsSet("limit") || c.Bool("all"):
 		return format{}, errors.New("the HTML report shows a sample of its own, so it takes no --limit or --all")
 	}
-	return format{".html", func(w io.Writer, _ bool) compare.Report { return compare.NewHTML(w) }}, nil
+	return format{".html", false, func(w io.Writer, _ bool) compare.Report { return compare.NewHTML(w) }}, nil
 }
 
 // A reportOutput carries one report from job to job, each of which has its own writer.

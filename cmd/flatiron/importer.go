@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -76,26 +77,38 @@ func writerFor(c *cli.Context, chosen dialect.Target) (tableWriter, error) {
 		if err := normalize.Write(ctx, job.Out, source, plan.Target); err != nil || c.Bool("quiet") {
 			return err
 		}
-		_, err = io.WriteString(job.Notes, plan.Instructions(loadPath(job.OutputName)))
+		_, err = io.WriteString(job.Notes, plan.Instructions(loadPath(job)))
 		return err
 	}, err
 }
 
 // blameColumns tells a table that doesn't fit a package from a bad call.
 func blameColumns(err error) error {
-	if errors.Is(err, record.ErrFieldCount) {
+	if errors.Is(err, record.ErrFieldCount) || errors.Is(err, record.ErrHeader) || errors.Is(err, record.ErrAmbiguous) {
 		return refusal{err}
 	}
 	return err
 }
 
-// loadPath is absolute, because a server has its own working directory.
-func loadPath(output string) string {
-	if output == "" {
-		return "FILE"
+// loadPath is absolute, because a server has its own working directory. For
+// standard output it is a stand-in, which still names the table after the input.
+func loadPath(job *batch.Job) string {
+	if job.OutputName == "" {
+		return "/path/to/" + uncompressed(filepath.Base(job.Name))
 	}
-	absolute, _ := filepath.Abs(output)
-	return cmp.Or(absolute, output)
+	path := uncompressed(job.OutputName)
+	if path != job.OutputName {
+		job.Notef("decompress %s before you load it", job.OutputName)
+	}
+	absolute, _ := filepath.Abs(path)
+	return cmp.Or(absolute, path)
+}
+
+func uncompressed(name string) string {
+	if extension := filepath.Ext(name); slices.Contains([]string{".gz", ".gzip", ".zst", ".zstd"}, strings.ToLower(extension)) {
+		return strings.TrimSuffix(name, extension)
+	}
+	return name
 }
 
 // parseAs writes the XML of what an importer would load.

@@ -68,6 +68,8 @@ func bulkInsert() *Importer {
 		},
 		loads: bulkInsertStatement,
 		marks: func(sample []byte) bool { return bytes.Contains(sample, []byte(safe.Newline)) },
+
+		unmistakable: true,
 	}
 }
 

@@ -47,6 +47,10 @@ func (e extent) fit(text []byte) (n int, filled bool) {
 	}
 	room := e.size
 	for room > 0 && utf8.FullRune(text[n:]) {
+		if text[n] < utf8.RuneSelf {
+			n, room = n+1, room-1
+			continue
+		}
 		r, size := utf8.DecodeRune(text[n:])
 		halfWidthKana := 0xFF61 <= r && r <= 0xFF9F
 		if room -= utf16.RuneLen(r); e.unit == doubleBytes && size > 1 && !halfWidthKana {
@@ -59,14 +63,15 @@ func (e extent) fit(text []byte) (n int, filled bool) {
 	return n, room <= 0
 }
 
-// holds reports whether all of value lies within the extent.
-func (e extent) holds(value []byte) bool {
-	if e.size == 0 || len(value) <= e.size {
-		return true
+// keeps returns how many bytes of value lie within the extent.
+func (e extent) keeps(value []byte) (n int) {
+	if n = len(value); e.size > 0 && n > e.size {
+		n, _ = e.fit(value)
 	}
-	n, _ := e.fit(value)
-	return n == len(value)
+	return n
 }
+
+func (e extent) holds(value []byte) bool { return e.keeps(value) == len(value) }
 
 // countsCharacters reports whether each character of value counts as one.
 func (e extent) countsCharacters(value []byte) bool {

@@ -27,6 +27,8 @@ type Importer struct {
 	loads func(output) string
 	// marks, if set, recognises the start of a file that was written for it.
 	marks func(sample []byte) bool
+	// unmistakable says that no other file has those marks.
+	unmistakable bool
 	// manager is set for an SSIS package.
 	manager *manager
 }
@@ -107,6 +109,14 @@ func (i *Importer) unloadable(format string, args ...any) error {
 // Model returns the importer as it would be set up for f.
 func (i *Importer) Model(f File) (*Model, error) {
 	r := i.reads(f)
+	if short := strings.Trim(r.delimiter, " "); len(short) == 1 && i.takes&longDelimiters == 0 {
+		r.delimiter = short // and the blanks beside it are loaded
+	}
+	if i.manager != nil {
+		if err := i.manager.checkOrder(f.Names); err != nil {
+			return nil, i.unloadable("%w", err)
+		}
+	}
 	switch {
 	case f.Table.Dialect.Positional() && i.takes&widths == 0:
 		return nil, i.unloadable("it has no fixed widths")

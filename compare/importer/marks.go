@@ -18,13 +18,15 @@ func allQualified(sample []byte, null string) bool {
 		default:
 			return len(sample) < len(null)
 		}
-		if len(sample) > 0 && sample[0] != ',' && sample[0] != '\n' {
+		if !endsField(sample) {
 			return false
 		}
 		sample = sample[min(1, len(sample)):]
 	}
 	return true
 }
+
+func endsField(rest []byte) bool { return len(rest) == 0 || rest[0] == ',' || rest[0] == '\n' }
 
 func afterQualified(text []byte) (rest []byte, escapesFit bool) {
 	for {

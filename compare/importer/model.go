@@ -2,6 +2,8 @@ package importer
 
 import (
 	"bytes"
+	"cmp"
+	"fmt"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
@@ -62,6 +64,18 @@ func newModel(r rules, f File) *Model {
 // Columns is the number of cells in each row. An SSIS package has its own,
 // which may differ from the file's.
 func (m *Model) Columns() int { return m.count }
+
+// Misfits lists where the importer is set up otherwise than the file is. Each is or wraps one of this package's errors.
+func (m *Model) Misfits() (misfits []error) {
+	t := &m.file.Table
+	if end := cmp.Or(t.Dialect.Newline, t.LineEnd); end != "" && m.lineEnd([]byte(end)) != len(end) && m.tail == 0 {
+		misfits = append(misfits, fmt.Errorf("%w: the file has %s", ErrLineEnd, dialect.Show(end)))
+	}
+	if t.Columns > 0 && t.Columns < m.count {
+		misfits = append(misfits, fmt.Errorf("%w: the file has %d of %d columns", ErrMissingFields, t.Columns, m.count))
+	}
+	return misfits
+}
 
 func (m *Model) column(i int) *column {
 	if i >= m.count-1 {

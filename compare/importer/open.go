@@ -5,15 +5,9 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"slices"
-	"unicode/utf8"
-
-	"github.com/segmentio/asm/ascii"
 
 	"github.com/flatiron/flatiron/parse"
-	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/dialect"
-	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/sniff"
 )
 
@@ -29,38 +23,70 @@ func FileOf(r *parse.Reader) File {
 // Open is [parse.Open] for a file that is meant for this importer. Where the
 // options leave a setting open, an SSIS package supplies it, and a file that
 // was written by a [Plan] is read in the plan's dialect.
+//
+// What the start of the file only suggests is checked against all of it. If the
+// source cannot seek, reading may therefore end in a [*GuessError].
 func (i *Importer) Open(ctx context.Context, source io.Reader, options parse.Options) (*parse.Reader, error) {
-	source, err := i.complete(&options, source)
+	sample, source, err := peek(source)
 	if err != nil {
 		return nil, err
+	}
+	if g := i.complete(&options, sample); g != nil && len(sample) == sniff.SampleSize {
+		if source, err = g.check(source, &options); err != nil {
+			return nil, err
+		}
 	}
 	return parse.Open(ctx, source, options)
 }
 
-// complete fills in the options from the start of source, and returns all of source again.
-func (i *Importer) complete(o *parse.Options, source io.Reader) (io.Reader, error) {
-	if i.marks == nil && i.manager == nil {
-		return source, nil
-	}
+// OpenAny is [parse.Open] for a file that may have been written for any importer.
+// It reads a dialect that only a [Plan] writes. A file that could also be an
+// ordinary one is read as that, and resembles is the importer that it would suit.
+func OpenAny(ctx context.Context, source io.Reader, options parse.Options) (r *parse.Reader, resembles *Importer, err error) {
 	sample, source, err := peek(source)
-	switch {
-	case err != nil:
-		return nil, err
-	case i.manager != nil:
-		i.manager.complete(o, sample)
-	case o.Delimiter == nil && o.Quote == nil && o.Escape == nil && len(o.Widths) == 0 && i.marks(sample):
-		safe := i.safe(File{})
-		o.Delimiter, o.Quote, o.Null = safe.Delimiter, safe.Quote, cmp.Or(o.Null, safe.Null)
-		// Doubled qualifiers further on must still show up as what they are.
-		o.Escape = &dialect.Escape{Doubled: *safe.Quote != "", Char: safe.Escape.Char}
-		if *safe.Newline != "\n" {
-			o.Newline = cmp.Or(o.Newline, safe.Newline)
-		}
-		if safe.OmitHeader {
-			o.Header = cmp.Or(o.Header, new(false))
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, i := range entries() {
+		switch {
+		case !i.wrote(sample, options):
+		case i.unmistakable:
+			i.complete(&options, sample)
+		case resembles == nil:
+			resembles = i
 		}
 	}
-	return source, nil
+	r, err = parse.Open(ctx, source, options)
+	return r, resembles, err
+}
+
+func (i *Importer) wrote(sample []byte, o parse.Options) bool {
+	return i.marks != nil && len(sample) > 0 && o.Delimiter == nil && o.Quote == nil && o.Escape == nil && len(o.Widths) == 0 && i.marks(sample)
+}
+
+// complete fills in the options from the start of a file, and returns the guess, if any, that this involved.
+func (i *Importer) complete(o *parse.Options, sample []byte) *guess {
+	if i.manager != nil {
+		return i.manager.complete(o, sample)
+	}
+	if !i.wrote(sample, *o) {
+		return nil
+	}
+	safe := i.safe(File{})
+	o.Delimiter, o.Quote = safe.Delimiter, safe.Quote
+	ordinary := *o
+	// Doubled qualifiers further on must still show up as what they are.
+	o.Null, o.Escape = cmp.Or(o.Null, safe.Null), &dialect.Escape{Doubled: *safe.Quote != "", Char: safe.Escape.Char}
+	if *safe.Newline != "\n" {
+		o.Newline = cmp.Or(o.Newline, safe.Newline)
+	}
+	if safe.OmitHeader {
+		o.Header = cmp.Or(o.Header, new(false))
+	}
+	if safe.Escape.Char == "" {
+		return nil
+	}
+	return backslashesEscape(ordinary)
 }
 
 // peek leaves a file seekable, so that it can still be read on several cores.
@@ -74,80 +100,4 @@ func peek(source io.Reader) (sample []byte, whole io.Reader, err error) {
 		}
 	}
 	return sample, io.MultiReader(bytes.NewReader(sample), source), nil
-}
-
-// complete takes from the manager the settings that the sample bears out. The
-// others are left to detection, so that an audit finds where they differ.
-func (m *manager) complete(o *parse.Options, sample []byte) {
-	if o.Encoding == "" && m.mayEncode(sample) {
-		o.Encoding = m.encoding.String()
-	}
-	if text, err := charset.Open(bytes.NewReader(sample), o.Encoding); err == nil {
-		sample, _ = io.ReadAll(text)
-	}
-	var lines dialect.Dialect
-	if !slices.Contains([]string{"", "\n", "\r\n"}, m.newline) && bytes.Contains(sample, []byte(m.newline)) {
-		o.Newline, lines.Newline = cmp.Or(o.Newline, &m.newline), m.newline
-	}
-	first := sample
-	for range m.headerRows {
-		_, next := lines.CutLine(first)
-		first = first[next:]
-	}
-	end, _ := lines.CutLine(first)
-	m.completeTop(o, first[:end])
-	switch {
-	case o.Delimiter != nil || len(o.Widths) > 0:
-	case m.positional():
-		m.completeWidths(o, utf8.RuneCount(first[:end]))
-	case bytes.Count(first[:end], []byte(m.delimiter)) >= len(m.columns)-1:
-		o.Delimiter = &m.delimiter
-		if m.quote != "" && bytes.Contains(sample, []byte(m.quote)) {
-			o.Quote = cmp.Or(o.Quote, &m.quote)
-		}
-	}
-}
-
-// mayEncode is false if the sample has a BOM, or is plainly the default, UTF-8.
-func (m *manager) mayEncode(sample []byte) bool {
-	if _, marked := charset.ByBOM(sample); marked {
-		return false
-	}
-	if wide(m.encoding) {
-		return bytes.IndexByte(sample, 0) >= 0
-	}
-	bad := charset.Invalid(sample)
-	return ascii.Valid(sample) || bad >= 0 && (len(sample) < sniff.SampleSize || utf8.FullRune(sample[bad:]))
-}
-
-// completeTop leaves out of the table the rows that the manager skips on purpose.
-func (m *manager) completeTop(o *parse.Options, firstLine []byte) {
-	skip := m.headerRows
-	// A row with a number in it is data, which a names row would swallow.
-	header := m.namesRow && (m.delimiter == "" || !slices.ContainsFunc(bytes.Split(firstLine, []byte(m.delimiter)), func(cell []byte) bool {
-		return record.ShapeOf(bytes.Trim(cell, m.quote)).Typed()
-	}))
-	if m.dataRows > 0 {
-		if skip += m.dataRows; m.namesRow {
-			skip++
-		}
-		header = false
-	}
-	if skip > 0 {
-		o.Skip = cmp.Or(o.Skip, &skip)
-	}
-	if len(o.Fields) == 0 && (header || m.dataRows > 0 || m.positional()) {
-		o.Header = cmp.Or(o.Header, &header)
-	}
-}
-
-func (m *manager) completeWidths(o *parse.Options, lineLength int) {
-	d := m.dialect()
-	if !d.Ragged && sum(m.widths(1)) == lineLength {
-		d.Widths = m.widths(1)
-	}
-	o.Widths, o.Ragged = d.Widths, d.Ragged
-	if len(o.Fields) == 0 && !*o.Header {
-		o.Fields = m.names[:len(d.Widths)]
-	}
 }

@@ -112,6 +112,9 @@ func TestPackagesWrite(t *testing.T) {
 		want, refuse string
 	}{
 		{"own header", stock, "No,Item,Bin\n1,\"é,\",4\n", true, "No,Item,Bin\r\n1,\"\xE9,\",4\r\n", ""},
+		{"undetected header", stock, "ID,Item,Bin\nA,nut,B\n", false, "ID,Item,Bin\r\nA,nut,B\r\n", ""},
+		{"undetected header to drop", manager(t, "", comma, crlf), "c1,c2\nA,B\n", false, "", "add --header"},
+		{"another order", stock, "id,bin,item\n1,4,nut\n", true, "", "goes by position"},
 		{"supplied header", stock, "1,nut,4\n", false, "id,item,bin\r\n1,nut,4\r\n", ""},
 		{"skipped rows", manager(t, `HeaderRowsToSkip="2" DataRowsToSkip="1"`, comma, crlf), "a,b\n1,2\n", true, "\r\n\r\n,\r\n1,2\r\n", ""},
 		{"fixed", bins, "bin,item\nA1,nut\n", true, "A1 nut   \r\n", ""},

@@ -58,7 +58,7 @@ func (i *Importer) Plan(input File, chosen dialect.Target) (*Plan, error) {
 		Header: input.Header && !t.OmitHeader, Names: input.Names, Encoding: encoding,
 	}}
 	if i.manager != nil {
-		if err := i.manager.adapt(p, chosen.Newline != nil); err != nil {
+		if err := i.manager.adapt(p, input, chosen.Newline != nil); err != nil {
 			return nil, i.unloadable("%w", err)
 		}
 	}

@@ -33,10 +33,11 @@ type Reader struct {
 // NewReader detects the file's dialect as [Importer.Open] does, sets the
 // importer up for it, and reads the file as the importer would.
 func (i *Importer) NewReader(ctx context.Context, source io.Reader, options parse.Options) (*Reader, error) {
-	source, err := i.complete(&options, source)
+	sample, source, err := peek(source)
 	if err != nil {
 		return nil, err
 	}
+	i.complete(&options, sample) // a wrong guess changes nothing that the importer does
 	options.Notice, options.Reject = nil, nil
 	var seen bytes.Buffer
 	aware, err := parse.Open(ctx, io.TeeReader(source, &seen), options)

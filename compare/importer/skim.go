@@ -66,7 +66,7 @@ scanning:
 					opened = 2
 					continue
 				case char != s.delimiter:
-					if finished = opened != 1 && index == len(fields)-1 && c.lineEnd(text[at:]) > 0; !finished {
+					if finished = opened != 1 && (index == len(fields)-1 || !c.blind) && c.lineEnd(text[at:]) > 0; !finished {
 						break scanning
 					}
 				case opened == 1:
@@ -84,6 +84,7 @@ scanning:
 				}
 				if fields[index] = f; finished {
 					c.index, c.end, c.at, c.ending = index, at, at+c.lineEnd(text[at:]), rowEnd
+					c.batch.Resize(c.first + index + 1)
 					return true
 				}
 				index, start, opened = index+1, at+1, 0

@@ -50,6 +50,25 @@ func managerFor(f File, old bool) *manager {
 
 func (m *manager) positional() bool { return len(m.columns) > 0 && m.columns[0].width.size > 0 }
 
+func sameName(name string) func(string) bool {
+	const wrapping = " \"'"
+	name = strings.Trim(name, wrapping)
+	return func(other string) bool { return name != "" && strings.EqualFold(name, strings.Trim(other, wrapping)) }
+}
+
+// checkOrder finds a column that the file and the manager both name, in different places.
+func (m *manager) checkOrder(names []string) error {
+	for i, name := range names[:min(len(names), len(m.names))] {
+		if sameName(name)(m.names[i]) || name == fmt.Sprint("Field", i+1) {
+			continue
+		}
+		if at := slices.IndexFunc(m.names, sameName(name)); at >= 0 {
+			return fmt.Errorf("%w: %q is its column %d but the file's column %d, and SSIS goes by position", record.ErrHeader, name, at+1, i+1)
+		}
+	}
+	return nil
+}
+
 func (m *manager) rules(f File) rules {
 	r := rules{
 		delimiter: m.delimiter, quote: m.quote, newline: m.newline, style: doubled,
@@ -135,7 +154,7 @@ func (m *manager) target(File) dialect.Target {
 }
 
 // adapt makes a plan write exactly the rows above the data that the manager skips.
-func (m *manager) adapt(p *Plan, newlineChosen bool) error {
+func (m *manager) adapt(p *Plan, input File, newlineChosen bool) error {
 	d := p.File.Table.Dialect
 	switch count := cmp.Or(len(d.Widths), len(m.columns)); {
 	case p.File.Table.Columns != count && p.File.Table.Columns != 0:
@@ -148,7 +167,13 @@ func (m *manager) adapt(p *Plan, newlineChosen bool) error {
 		return errors.New("its fixed-width rows have no column for the line end; if the last column takes it in, give --to-newline crlf")
 	}
 	p.Target.Preamble = strings.Repeat(cmp.Or(m.headerNewline, d.Newline), m.headerRows)
-	if !p.File.Header || !m.namesRow || m.dataRows > 0 || d.Positional() {
+	// Detection cannot tell the header of a table of only text, but the manager's names can.
+	first, _ := input.Table.Dialect.CutLine(input.Table.Sample)
+	unnoticed := !input.Header && m.isNamesRow(input.Table.Sample[:first], input.Table.Dialect.Delimiter)
+	if !input.Header && !unnoticed || !m.namesRow || m.dataRows > 0 || d.Positional() {
+		if unnoticed {
+			return fmt.Errorf("%w: the first row has its columns' names, but was read as data; add --header", record.ErrAmbiguous)
+		}
 		p.Target.OmitHeader = true
 		if m.namesRow {
 			p.Target.Preamble += m.row(&d, m.names)

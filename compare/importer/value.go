@@ -31,8 +31,7 @@ func (c *cursor) alterValues(afterBOM bool) {
 		if c.nul != nulIsData {
 			c.meetNUL(f, i)
 		}
-		if length := c.column(i).length; !length.holds(b.Value(*f)) {
-			n, _ := length.fit(b.Value(*f))
+		if n := c.column(i).length.keeps(b.Value(*f)); n < int(f.End-f.Start) {
 			f.End = f.Start + uint32(n)
 			c.report(Failed, ErrTruncated, i)
 		}

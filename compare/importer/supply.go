@@ -1,0 +1,109 @@
+package importer
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/segmentio/asm/ascii"
+
+	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/sniff"
+)
+
+// complete takes from the manager the settings that the sample bears out. The
+// others are left to detection, so that an audit finds where they differ.
+func (m *manager) complete(o *parse.Options, sample []byte) (g *guess) {
+	if o.Encoding == "" && m.mayEncode(sample) {
+		if !wide(m.encoding) && !m.encoding.IsUTF8() && ascii.Valid(sample) {
+			g = isNotUTF8()
+		}
+		o.Encoding = m.encoding.String()
+	}
+	if text, err := charset.Open(bytes.NewReader(sample), o.Encoding); err == nil {
+		sample, _ = io.ReadAll(text)
+	}
+	var lines dialect.Dialect
+	if !slices.Contains([]string{"", "\n", "\r\n"}, m.newline) && bytes.Contains(sample, []byte(m.newline)) {
+		o.Newline, lines.Newline = cmp.Or(o.Newline, &m.newline), m.newline
+	}
+	first := sample
+	for range m.headerRows {
+		_, next := lines.CutLine(first)
+		first = first[next:]
+	}
+	end, _ := lines.CutLine(first)
+	m.completeTop(o, first[:end])
+	switch {
+	case o.Delimiter != nil || len(o.Widths) > 0:
+	case m.positional():
+		m.completeWidths(o, utf8.RuneCount(first[:end]))
+	case bytes.Count(first[:end], []byte(m.delimiter)) >= len(m.columns)-1:
+		o.Delimiter = &m.delimiter
+		if m.quote != "" && bytes.Contains(sample, []byte(m.quote)) {
+			o.Quote = cmp.Or(o.Quote, &m.quote)
+		}
+	}
+	if g != nil {
+		g.refuted.Options = *o
+		g.refuted.Options.Encoding = "utf-8"
+	}
+	return g
+}
+
+// mayEncode is false if the sample has a BOM, or is plainly the default, UTF-8.
+func (m *manager) mayEncode(sample []byte) bool {
+	if _, marked := charset.ByBOM(sample); marked {
+		return false
+	}
+	if wide(m.encoding) {
+		return bytes.IndexByte(sample, 0) >= 0
+	}
+	bad := charset.Invalid(sample)
+	return ascii.Valid(sample) || bad >= 0 && (len(sample) < sniff.SampleSize || utf8.FullRune(sample[bad:]))
+}
+
+// completeTop leaves out of the table the rows that the manager skips on purpose.
+func (m *manager) completeTop(o *parse.Options, firstLine []byte) {
+	skip := m.headerRows
+	header := m.namesRow && m.positional() || m.isNamesRow(firstLine, m.delimiter)
+	if m.dataRows > 0 {
+		if skip += m.dataRows; m.namesRow {
+			skip++
+		}
+		header = false
+	}
+	if skip > 0 {
+		o.Skip = cmp.Or(o.Skip, &skip)
+	}
+	if len(o.Fields) == 0 && (header || m.dataRows > 0 || m.positional()) {
+		o.Header = cmp.Or(o.Header, &header)
+	}
+}
+
+// isNamesRow reports whether at least half of a line's cells are names of the manager's columns.
+func (m *manager) isNamesRow(line []byte, delimiter string) bool {
+	cells := []string{string(line)}
+	if delimiter != "" {
+		cells = strings.SplitN(cells[0], delimiter, len(m.names)+1)
+	}
+	count := len(cells)
+	names := slices.DeleteFunc(cells, func(cell string) bool { return !slices.ContainsFunc(m.names, sameName(cell)) })
+	return 2*len(names) >= count
+}
+
+func (m *manager) completeWidths(o *parse.Options, lineLength int) {
+	d := m.dialect()
+	if !d.Ragged && sum(m.widths(1)) == lineLength {
+		d.Widths = m.widths(1)
+	}
+	o.Widths, o.Ragged = d.Widths, d.Ragged
+	if len(o.Fields) == 0 && !*o.Header {
+		o.Fields = m.names[:len(d.Widths)]
+	}
+}
