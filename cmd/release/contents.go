@@ -72,7 +72,7 @@ func (r *release) build(system, arch string) (path string, err error) {
 	if r.version != "" {
 		flags += " -X main.version=v" + r.version
 	}
-	build := exec.Command("go", "build", "-trimpath", "-tags=urfave_cli_no_docs", "-ldflags="+flags, "-o", path, mainPackage)
+	build := exec.Command("go", "build", "-trimpath", "-buildvcs=true", "-tags=urfave_cli_no_docs", "-ldflags="+flags, "-o", path, mainPackage)
 	build.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
 	_, err = output(build)
 	return path, err
