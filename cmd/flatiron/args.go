@@ -171,7 +171,7 @@ func (l *commandLine) unknownFlag(arg, name string) error {
 	hint := fmt.Sprintf("see flatiron %s --help", l.command.Name)
 	if first, _, spaced := strings.Cut(name, " "); spaced && l.flag(first) != nil {
 		hint = "a flag and its value are two arguments, and take two lines in an @FILE"
-	} else if near := cli.SuggestFlag(l.command.Flags, name, true); near != "" {
+	} else if near := cli.SuggestFlag(l.command.Flags, name, true); name != "" && strings.HasPrefix(near, "--"+name[:1]) {
 		hint = "did you mean " + near + "?"
 	}
 	return fmt.Errorf("%s has no flag %s; %s", l.command.Name, arg, hint)

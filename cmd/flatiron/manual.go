@@ -11,7 +11,7 @@ import (
 func manual(app *cli.App) string {
 	var page strings.Builder
 	// Each line starts with \&, so that none is taken for a request.
-	escape := strings.NewReplacer(`\`, `\e`, "-", `\-`, `"`, `\(dq`, "'", `\(aq`, "~", `\(ti`, "^", `\(ha`, "\n", "\n\\&")
+	escape := strings.NewReplacer(`\`, `\e`, "-", `\-`, `"`, `\(dq`, "'", `\(aq`, "~", `\(ti`, "^", `\(ha`, "\n\n", "\n\n\\&", "\n", "\n\\&")
 	add := func(format, text string) { fmt.Fprintf(&page, format+"\n", `\&`+escape.Replace(text)) }
 
 	fmt.Fprintf(&page, ".TH FLATIRON 1 \"\" \"flatiron %s\"\n.SH NAME\nflatiron \\- %s\n", ownVersion(), tagline)

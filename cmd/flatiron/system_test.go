@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 )
 
 // buildProgram builds the command as users get it, without the tests' weight.
@@ -104,7 +105,7 @@ func TestMemoryThroughAPipe(t *testing.T) {
 		{"parse", "", sound, 2, 0, 32},
 		{"diff", "", sound, 2, 1, 32},
 		{"parse", "16,\"Mill Street,never closed,2024-01-04\n", unclosed, 4, 1, 256},
-		{"normalize --strict", "16,\"Mill Street,never closed,2024-01-04\n", unclosed, 4, 1, 256},
+		{"normalize", "16,\"Mill Street,never closed,2024-01-04\n", unclosed, 4, 1, 256},
 	} {
 		// A child inherits the peak of its parent, so a small one must measure it.
 		dir := t.TempDir()
@@ -215,4 +216,18 @@ func TestPowerShellRecipes(t *testing.T) {
 		writeFile(t, dir+"/step.ps1", block)
 		newProcess(dir, "pwsh", "-NoProfile", "-File", "step.ps1").expect(t, 0, "")
 	})
+}
+
+func TestProducerThatReopensItsFile(t *testing.T) {
+	dir := t.TempDir()
+	producer := newProcess(dir, "sh", "-c", "while test ! -e stop; do echo 1,a >> in.csv; sleep 0.05; done")
+	check(t, producer.Start())
+	defer producer.expect(t, 0, "")
+	defer writeFile(t, dir+"/stop", "")
+	for !exists(dir+"/in.csv") || len(readFile(t, dir+"/in.csv")) < len("1,a\n")*3 {
+		time.Sleep(10 * time.Millisecond)
+	}
+	for _, mode := range []string{"--in-place", "--out-dir=out", "--output=out.csv"} {
+		newProcess(dir, "flatiron", "normalize", "in.csv", "--to", "csv", mode).expect(t, 2, "left alone")
+	}
 }

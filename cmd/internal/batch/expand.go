@@ -60,12 +60,13 @@ func (r *run) expand() (sources []source, several bool) {
 		case named.err != nil && strings.ContainsAny(arg, "*?[{"):
 			folder, pattern := splitPattern(arg)
 			sources, several = append(sources, r.match(arg, folder, pattern, sift)...), true
+		case sift && isOwnName(arg), len(r.Inputs) > 1 && (r.isOwnLog(arg) || r.holdsLookalikes(arg)):
+			r.notef("%s: passed over, as flatiron's own work", arg)
 		case named.err == nil && named.info.IsDir():
-			if len(r.Inputs) == 1 || !r.isOwnFolder(arg) {
-				sources, several = append(sources, r.match(arg, arg, "*", true)...), true
+			found := r.match(arg, arg, "*", true)
+			if len(r.Inputs) == 1 || !errors.Is(found[0].err, errNoMatch) || !r.isOwnFolder(arg) {
+				sources, several = append(sources, found...), true
 			}
-		case sift && isOwnName(arg) || len(r.Inputs) > 1 && r.isOwnLog(arg):
-			r.notef("%s: passed over, as a backup or other file of flatiron's own", arg)
 		default:
 			sources = append(sources, named)
 		}
@@ -95,7 +96,7 @@ func (r *run) match(arg, folder, pattern string, sift bool) (sources []source) {
 	if namesIgnoreCase {
 		options = append(options, doublestar.WithCaseInsensitive())
 	}
-	tree := &folderTree{root: folder, skip: r.isOwnFolder, showHidden: strings.HasPrefix(filepath.Base(pattern), ".")}
+	tree := &folderTree{root: folder, skip: r.holdsLookalikes, showHidden: strings.HasPrefix(filepath.Base(pattern), ".")}
 	matches, err := doublestar.Glob(tree, pattern, options...)
 	if err != nil {
 		return []source{{name: arg, err: err}}
@@ -103,7 +104,7 @@ func (r *run) match(arg, folder, pattern string, sift bool) (sources []source) {
 	slices.Sort(matches)
 	for _, match := range matches {
 		found := newSource(filepath.Join(folder, match), filepath.FromSlash(match))
-		if found.isRegular() && (!sift || !r.passesOver(found.name)) {
+		if (found.isRegular() || found.err != nil) && (!sift || !r.passesOver(found.name)) {
 			sources = append(sources, found)
 		}
 	}
@@ -122,8 +123,15 @@ func (r *run) passesOver(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
 	return isOwnName(name) || hasAnySuffix(name, ".tmp", ".part", ".partial", ".filepart", ".crdownload") ||
 		strings.HasPrefix(name, "~$") || name == "thumbs.db" || name == "desktop.ini" ||
-		r.Extension != "" && r.OutDir != "" && hasAnySuffix(name, r.Extension) && r.paths.same(filepath.Dir(path), r.OutDir) ||
-		r.isOwnLog(path)
+		r.isOwnLog(path) || r.outputsDiffer() && hasAnySuffix(name, r.Extension) && r.paths.within(path, r.OutDir+r.SplitDir)
+}
+
+// outputsDiffer is true when the extension tells an output from an input.
+func (r *run) outputsDiffer() bool { return r.Extension != "" && r.Extension != ".txt" }
+
+// holdsLookalikes reports whether a folder takes outputs that could pass for inputs.
+func (r *run) holdsLookalikes(folder string) bool {
+	return r.OutDir != "" && !r.outputsDiffer() && r.paths.same(folder, r.OutDir)
 }
 
 // isOwnLog tells our log in a drop folder from an input that --log names by mistake.

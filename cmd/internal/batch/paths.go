@@ -56,3 +56,8 @@ func (r resolver) key(path string) string {
 }
 
 func (r resolver) same(a, b string) bool { return r.key(a) == r.key(b) }
+
+func (r resolver) within(path, folder string) bool {
+	relative, err := filepath.Rel(r.key(folder), r.key(path))
+	return folder != "" && err == nil && filepath.IsLocal(relative)
+}

@@ -13,8 +13,12 @@ import (
 	"github.com/flatiron/flatiron/parse/record"
 )
 
-// settleTime is how long a file must rest before we believe that its upload is over.
-const settleTime = 300 * time.Millisecond
+const (
+	// settleTime is how long a file must rest before we believe that its upload is over.
+	settleTime = 300 * time.Millisecond
+	// A file last changed within oneWrite of its creation was written in one go.
+	oneWrite = 20 * time.Millisecond
+)
 
 // A commit makes a job's work visible, and says in a few words what it did.
 type commit func() (outcome string, err error)
@@ -99,16 +103,17 @@ func (r *run) call(ctx context.Context, job *Job) error {
 	return job.output.flush()
 }
 
-// settle makes sure that nobody was, or is, writing the input. It waits only
-// where files arrive unannounced, or when a writer is in sight.
+// settle makes sure that nobody was, or is, writing the input. It watches a fresh
+// file only where files arrive unannounced, or when there is some sign of a writer.
 func (r *run) settle(t *task, file *os.File) error {
 	hasWriter := safefile.HasWriter(file)
+	rested := max(time.Since(t.info.ModTime()), time.Since(t.seen)) // the file's clock may be ahead
 	switch {
 	case hasWriter:
 		time.Sleep(settleTime)
-	case r.unattended():
-		// The file's time may lie ahead of ours.
-		time.Sleep(settleTime - max(time.Since(t.info.ModTime()), time.Since(t.seen)))
+	case rested >= settleTime:
+	case r.unattended(), r.WritesFiles() && t.info.ModTime().Sub(safefile.Created(file)) > oneWrite:
+		time.Sleep(settleTime - rested)
 	}
 	if err := safefile.Unchanged(t.name, t.info); err != nil {
 		return err

@@ -3,6 +3,7 @@ package safefile
 import (
 	"errors"
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -36,3 +37,12 @@ func copyAccessList(f *os.File, model string) {
 
 // WidenPipe lets a pipe hold more, so that its two ends take turns less often.
 func WidenPipe(f *os.File) { _, _ = unix.FcntlInt(f.Fd(), unix.F_SETPIPE_SZ, 1<<20) }
+
+// Created returns when a file was made, or the zero time if that is unknown.
+func Created(f *os.File) time.Time {
+	var stat unix.Statx_t
+	if unix.Statx(int(f.Fd()), "", unix.AT_EMPTY_PATH, unix.STATX_BTIME, &stat) != nil || stat.Mask&unix.STATX_BTIME == 0 {
+		return time.Time{}
+	}
+	return time.Unix(stat.Btime.Sec, int64(stat.Btime.Nsec))
+}

@@ -2,7 +2,10 @@
 
 package safefile
 
-import "os"
+import (
+	"os"
+	"time"
+)
 
 // HasWriter reports whether some program is known to have the file open for writing.
 func HasWriter(*os.File) bool { return false }
@@ -11,3 +14,6 @@ func copyAccessList(*os.File, string) {}
 
 // WidenPipe does nothing on this system.
 func WidenPipe(*os.File) {}
+
+// Created returns the zero time, for unknown.
+func Created(*os.File) time.Time { return time.Time{} }

@@ -90,7 +90,7 @@ func syncFolder(path string) {
 // IsClosedPipe reports whether a write failed because its reader has gone.
 func IsClosedPipe(err error) bool { return errors.Is(err, unix.EPIPE) }
 
-// MakeHiddenFolder makes a folder whose name starts with a dot, and gives it the owner of its parent.
+// MakeHiddenFolder makes a folder whose name starts with a dot, open to the same users as its parent.
 func MakeHiddenFolder(path string) error {
 	parent, err := os.Stat(filepath.Dir(path))
 	if err != nil {
@@ -99,8 +99,11 @@ func MakeHiddenFolder(path string) error {
 	if err := os.Mkdir(path, 0o777); err != nil {
 		return ignoreExisting(err)
 	}
-	owner := parent.Sys().(*syscall.Stat_t)
-	_ = unix.Lchown(path, int(owner.Uid), int(owner.Gid)) // so that one run as root locks nobody out
 	syncFolder(filepath.Dir(path))
-	return nil
+	folder, err := os.OpenFile(path, os.O_RDONLY|unix.O_DIRECTORY|unix.O_NOFOLLOW, 0)
+	if err != nil {
+		return err
+	}
+	defer folder.Close()
+	return copyPermissions(folder, filepath.Dir(path), parent)
 }

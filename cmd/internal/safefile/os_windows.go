@@ -93,3 +93,12 @@ func MakeHiddenFolder(path string) error {
 
 // WidenPipe does nothing on this system.
 func WidenPipe(*os.File) {}
+
+// Created returns when a file was made, or the zero time if that is unknown.
+func Created(f *os.File) time.Time {
+	var info windows.ByHandleFileInformation
+	if windows.GetFileInformationByHandle(windows.Handle(f.Fd()), &info) != nil {
+		return time.Time{}
+	}
+	return time.Unix(0, info.CreationTime.Nanoseconds())
+}
