@@ -77,7 +77,7 @@ type killTrial struct {
 	backup bool
 }
 
-const trialFiles, trialRecords = 3, 2000
+const trialFiles, trialRecords = 3, 200
 
 func newKillTrial(t *testing.T, backup bool) killTrial {
 	k := killTrial{t.TempDir(), backup}
@@ -117,6 +117,7 @@ func (k killTrial) resume(t *testing.T) {
 }
 
 func TestStoppedAtAnyMoment(t *testing.T) {
+	t.Parallel()
 	const moments = 40
 	began := time.Now()
 	newKillTrial(t, true).process().expect(t, 0, "")

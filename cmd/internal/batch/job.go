@@ -29,8 +29,8 @@ type Job struct {
 	Several bool
 	// Rejects and Report are buffered, and nil unless the user asked for them.
 	Rejects, Report io.Writer
-	// OutputName and RejectsName are the files behind Out and Rejects. OutputName is empty if Out is no file.
-	OutputName, RejectsName string
+	// OutputName is the file behind Out, if there is one.
+	OutputName string
 	// Notes reaches standard error in one piece when the job ends.
 	Notes io.Writer
 	Counts
@@ -51,7 +51,7 @@ type Counts struct {
 }
 
 func (r *run) newJob(t *task) *Job {
-	j := &Job{Name: t.name, Several: r.several, RejectsName: t.rejects.name, output: r.shared, notes: notes{run: r}}
+	j := &Job{Name: t.name, Several: r.several, output: r.shared, notes: notes{run: r}}
 	if j.output == nil {
 		j.output = r.newSink(t.output)
 	}

@@ -39,7 +39,11 @@ func (r *run) table() string {
 			counts = Counts{}
 			unfinished++
 		}
-		row(t.name, counts, cmp.Or(t.result.outcome, "interrupted"))
+		outcome := cmp.Or(t.result.outcome, "interrupted")
+		if counts.Rejected > 0 && !r.DryRun {
+			outcome += "; rejects in " + t.rejects.name
+		}
+		row(t.name, counts, outcome)
 		total.Records += counts.Records
 		total.Repaired += counts.Repaired
 		total.Rejected += counts.Rejected
