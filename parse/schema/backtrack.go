@@ -48,9 +48,7 @@ func (m *machine) push(pc int) bool {
 	if m.retries >= easyRetries && m.pos <= m.furthest.at && m.hasBeenHere() {
 		return false
 	}
-	c := choice{m.state, len(m.events), len(m.undo)}
-	c.pc = pc
-	m.choices = append(m.choices, c)
+	m.choices = append(m.choices, choice{state{pc, m.pos, m.probing, m.fresh}, len(m.events), len(m.undo)})
 	return true
 }
 

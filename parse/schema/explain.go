@@ -135,6 +135,8 @@ func (m *machine) likelyCause() string {
 	switch {
 	case m.furthest.last == root && root.delimiter != nil && root.Order == layout.Infix && !root.schema.SplitInfixRoot:
 		return `a second message needs allow_message_breakup_of_infix_root="true"`
+	case len(line) > 0 && len(bytes.TrimSpace(line)) == 0:
+		return "the line holds only blanks"
 	case in.op == opSeparator && !in.token.endsLine && other >= 0 && !bytes.Contains(line, []byte(in.token.text)):
 		return fmt.Sprintf("the line has no %s, and may use %s instead", show(in.token.text), show(string(line[other])))
 	case len(line) > 0 && m.Line(m.pos) == int64(m.options.Skip)+1:

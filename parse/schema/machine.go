@@ -210,7 +210,9 @@ func (m *machine) hasMore() bool {
 }
 
 // mayEnd is a quick test that spares most calls of onlyLeft.
-func (m *machine) mayEnd() bool { return m.pos >= len(m.Text) || m.Text[m.pos] < ' ' }
+func (m *machine) mayEnd() bool {
+	return m.pos+len(crlf) >= len(m.Text) || m.Text[m.pos] < ' ' && m.Text[m.pos+len(crlf)] < ' '
+}
 
 // onlyLeft reports whether the rest of the file is all of the given characters.
 func (m *machine) onlyLeft(chars string) bool {

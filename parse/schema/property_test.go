@@ -286,7 +286,7 @@ func draftOf(t *testing.T, text string, o parse.Options, shape xmlout.Options) (
 func TestDraftedSchemaReadsAsTheFlagsDo(t *testing.T) {
 	for seed := range uint64(150) {
 		r := rand.New(rand.NewPCG(seed, 3))
-		text, o := randomTable(r, pick(r, 2, 3, 20, 20, 5000))
+		text, o := randomTable(r, pick(r, 1, 2, 20, 20, 5000))
 		shape := xmlout.Options{Root: pick(r, "", "Orders"), Namespace: pick(r, "", "urn:demo"), Compact: r.IntN(2) == 0}
 		drafted, want := draftOf(t, text, o, shape)
 		_, s := reload(t, drafted)

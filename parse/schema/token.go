@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-
-	"github.com/flatiron/flatiron/parse/dialect"
 )
 
 const (
@@ -58,11 +56,17 @@ func (l lineEnds) token(text string) *token {
 
 // match returns the length of the token that text begins with, or 0.
 func (t *token) match(text []byte) int {
-	if t != nil {
-		for _, spelling := range t.spellings {
-			if dialect.HasToken(text, spelling) {
-				return len(spelling)
-			}
+	if t == nil {
+		return 0
+	}
+	// Tokens are short, and a loop is quicker than a call.
+	for _, spelling := range t.spellings {
+		size := 0
+		for size < len(spelling) && size < len(text) && text[size] == spelling[size] {
+			size++
+		}
+		if size == len(spelling) {
+			return size
 		}
 	}
 	return 0

@@ -58,7 +58,9 @@ func (n *node) layOut(compact bool) {
 		}
 		if !n.isGroup() {
 			n.markup.close = written(func() { w.End(n.Name) })
-			n.markup.closeEmpty = ">" + strings.TrimLeft(n.markup.close, "\n ")
+			if n.markup.closeEmpty = ">" + n.markup.close; n.record != nil {
+				n.markup.closeEmpty = ">" + strings.TrimLeft(n.markup.close, "\n ")
+			}
 		}
 	}
 	visit(n, "")
