@@ -58,11 +58,8 @@ func (r *Run) unescape(b *record.Batch, fields []record.Field) {
 		token.overlaps = false
 		r.marks = r.marks.resized(words)
 		token.find(r.marks, b.Raw, 0, len(b.Raw))
-		for i := range r.marks {
-			r.marks[i] |= marks[i]
-			if w.escape != "" {
-				r.marks[i] |= r.escapes[i]
-			}
+		if or(r.marks, r.marks, marks); w.escape != "" {
+			or(r.marks, r.marks, r.escapes)
 		}
 		marks = r.marks
 	}

@@ -57,6 +57,41 @@ func parity(dst, m Mask, carry uint64) uint64 {
 	return parityPortable(dst, m, carry)
 }
 
+// inVectors returns how many of dst's words the mask kernels take. Their twins take the rest.
+func inVectors(dst Mask) int {
+	if useAVX2 {
+		return len(dst) &^ 3
+	}
+	return 0
+}
+
+// or sets dst to a | b.
+func or(dst, a, b Mask) {
+	n := inVectors(dst)
+	if n > 0 {
+		orAVX2(dst[:n], a[:n], b[:n])
+	}
+	orPortable(dst[n:], a[n:], b[n:])
+}
+
+// andNot sets dst to a &^ b.
+func andNot(dst, a, b Mask) {
+	n := inVectors(dst)
+	if n > 0 {
+		andNotAVX2(dst[:n], a[:n], b[:n])
+	}
+	andNotPortable(dst[n:], a[n:], b[n:])
+}
+
+// funnel sets each word of dst to a's shifted up, filled from the top of b's.
+func funnel(dst, a, b Mask, up int) {
+	n := inVectors(dst)
+	if n > 0 {
+		funnelAVX2(dst[:n], a[:n], b[:n], uint64(up), uint64(blockSize-up))
+	}
+	funnelPortable(dst[n:], a[n:], b[n:], up)
+}
+
 // splice needs room in dst and text for wide copies.
 func splice(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {
 	if useAVX2 {
@@ -88,3 +123,12 @@ func parityCLMUL(dst, m Mask, carry uint64) uint64
 
 //go:noescape
 func spliceAVX2(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int)
+
+//go:noescape
+func orAVX2(dst, a, b Mask)
+
+//go:noescape
+func andNotAVX2(dst, a, b Mask)
+
+//go:noescape
+func funnelAVX2(dst, a, b Mask, up, down uint64)

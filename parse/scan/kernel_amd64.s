@@ -17,6 +17,17 @@ loop:
 done:               \
 	VZEROUPPER
 
+// These combine two masks, four words at a time: a is at SI and b at SI+R8.
+#define EACH_FOUR_WORDS \
+	MOVQ dst_base+0(FP), DI \
+	MOVQ dst_len+8(FP), CX  \
+	MOVQ a_base+24(FP), SI  \
+	MOVQ b_base+48(FP), R8  \
+	SUBQ SI, R8             \
+	SHRQ $2, CX             \
+	EACH                    \
+	VMOVDQU (SI)(R8*1), Y0
+
 // func equalAVX2(dst Mask, text []byte, c byte)
 TEXT ·equalAVX2(SB), NOSPLIT, $0-49
 	MOVQ         dst_base+0(FP), DI
@@ -200,6 +211,37 @@ TEXT ·parityCLMUL(SB), NOSPLIT, $0-64
 	SARQ       $63, BX
 	NEXT(8, 8)
 	MOVQ BX, ret+56(FP)
+	RET
+
+// func orAVX2(dst, a, b Mask)
+TEXT ·orAVX2(SB), NOSPLIT, $0-72
+	EACH_FOUR_WORDS
+	VPOR    (SI), Y0, Y0
+	VMOVDQU Y0, (DI)
+	NEXT(32, 32)
+	RET
+
+// func andNotAVX2(dst, a, b Mask)
+TEXT ·andNotAVX2(SB), NOSPLIT, $0-72
+	EACH_FOUR_WORDS
+	VPANDN  (SI), Y0, Y0
+	VMOVDQU Y0, (DI)
+	NEXT(32, 32)
+	RET
+
+// func funnelAVX2(dst, a, b Mask, up, down uint64)
+TEXT ·funnelAVX2(SB), NOSPLIT, $0-88
+	MOVQ         up+72(FP), X2
+	MOVQ         down+80(FP), X3
+	VPBROADCASTQ X2, Y2
+	VPBROADCASTQ X3, Y3
+	EACH_FOUR_WORDS
+	VMOVDQU (SI), Y1
+	VPSLLVQ Y2, Y1, Y1
+	VPSRLVQ Y3, Y0, Y0
+	VPOR    Y1, Y0, Y0
+	VMOVDQU Y0, (DI)
+	NEXT(32, 32)
 	RET
 
 // R8 is the text, R9 how far it has been read, and AX the position of the edit.

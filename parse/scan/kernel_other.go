@@ -13,3 +13,9 @@ func parity(dst, m Mask, carry uint64) uint64 { return parityPortable(dst, m, ca
 func splice(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {
 	return splicePortable(dst, text, edits, escapes, pieces)
 }
+
+func or(dst, a, b Mask) { orPortable(dst, a, b) }
+
+func andNot(dst, a, b Mask) { andNotPortable(dst, a, b) }
+
+func funnel(dst, a, b Mask, up int) { funnelPortable(dst, a, b, up) }

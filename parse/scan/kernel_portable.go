@@ -65,6 +65,24 @@ func parityPortable(dst, m Mask, carry uint64) uint64 {
 	return carry
 }
 
+func orPortable(dst, a, b Mask) {
+	for i := range dst {
+		dst[i] = a[i] | b[i]
+	}
+}
+
+func andNotPortable(dst, a, b Mask) {
+	for i := range dst {
+		dst[i] = a[i] &^ b[i]
+	}
+}
+
+func funnelPortable(dst, a, b Mask, up int) {
+	for i := range dst {
+		dst[i] = a[i]<<up | b[i]>>(blockSize-up)
+	}
+}
+
 // splicePortable copies the text before each edit, and then the edit's piece.
 // It returns how far it wrote and read.
 func splicePortable(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {

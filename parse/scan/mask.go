@@ -100,6 +100,20 @@ func (s *Set) Find(dst Mask, text []byte) Mask {
 	return dst
 }
 
+// and narrows m to the bits that are also in other.
+func and(m, other, scratch Mask) {
+	andNot(scratch[:len(m)], m, other)
+	andNot(m, m, scratch)
+}
+
+// shift sets dst to m moved n bytes later in the text. The carry holds the bits
+// that earlier text pushes in, and then those that are pushed out.
+func shift(dst, m Mask, n int, carry *uint64) Mask {
+	funnel(dst[1:], m[1:], m, n)
+	dst[0], *carry = m[0]<<n|*carry, m[len(m)-1]>>(blockSize-n)
+	return dst
+}
+
 // Parity returns, in dst's storage, the mask of the bytes from each odd mark of
 // m up to the next mark. For a mask of qualifiers, that is the qualified text.
 func Parity(dst, m Mask) Mask {

@@ -28,7 +28,7 @@ func NewRequoting(from, to string, escape func(next byte) (text string, replaces
 }
 
 // Qualified reports whether the run may hold a qualifier.
-func (r *Run) Qualified() bool { return r.qualified }
+func (r *Run) Qualified() bool { return r.step.qualified }
 
 // Requote returns the batch's text with only its qualifiers and escapes changed,
 // valid as long as the batch. The run must be the batch's index, and a qualifier
@@ -51,16 +51,12 @@ func (r *Run) findEdits(size int) []uint32 {
 	words := blocks(size)
 	r.marks, r.edits = r.marks.resized(words), r.edits.resized(words)
 	escapes, edits, quotes, pairs := r.marks, r.edits[:words], r.quotes[:words], r.pairs[:words]
-	var following uint64
-	for i := words - 1; i >= 0; i-- {
-		escapes[i], edits[i] = pairs[i]>>1|following<<63, quotes[i]&^pairs[i]
-		following = pairs[i]
-	}
+	funnel(escapes[:words-1], pairs[1:], pairs, blockSize-1)
+	escapes[words-1] = pairs[words-1] >> 1
+	andNot(edits, quotes, pairs)
 	if r.walker.escape != "" {
-		for i, word := range r.escapes[:words] {
-			escapes[i] |= word
-			edits[i] |= word
-		}
+		or(escapes, escapes, r.escapes)
+		or(edits, edits, r.escapes)
 	}
 	if tail := size % blockSize; tail != 0 {
 		edits[words-1] &= 1<<tail - 1

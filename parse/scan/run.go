@@ -9,28 +9,22 @@ import (
 
 // Steps start small, since a fault wastes the rest of its step, and stop
 // growing while text and masks still fit the first-level cache.
-const (
-	firstStep = 256
-	// A uint8 indexes this many words, with no bounds check.
-	stepWords   = 256
-	longestStep = stepWords * blockSize
-)
+const firstStep, longestStep = 256, 16 << 10
 
 // A Run is the [record.Index] of a batch whose records were proved sound with bit masks.
 type Run struct {
 	walker                      *Walker
 	columns                     int
 	quote, delimiter, lineBreak tokenFinder
+	quoteHoldsDelimiter         bool
 
 	// These cover the whole run. Pairs marks the second of two doubled
 	// qualifiers, and escapes each escape character that is in force.
 	quotes, pairs, escapes Mask
 	// ends holds the position of the delimiter or line break after each field.
-	ends      []uint32
-	qualified bool
+	ends []uint32
 
-	step  step
-	carry carries
+	step step
 
 	marks, edits     Mask
 	positions        []uint32
@@ -39,7 +33,7 @@ type Run struct {
 
 func newRun(w *Walker, columns int) *Run {
 	return &Run{
-		walker: w, columns: columns,
+		walker: w, columns: columns, quoteHoldsDelimiter: Entangled(w.dialect.Quote, w.dialect.Delimiter),
 		quote:     newTokenFinder(w.dialect.Quote),
 		delimiter: newTokenFinder(w.dialect.Delimiter),
 		lineBreak: newTokenFinder(cmp.Or(w.dialect.Newline, "\n")),
@@ -51,22 +45,18 @@ func newRun(w *Walker, columns int) *Run {
 func (r *Run) scan(b *record.Batch, text []byte, limit int) (doubtful bool) {
 	b.Reset(text, r.columns)
 	b.Index = r
-	r.ends, r.carry, r.qualified = r.ends[:0], carries{fieldStart: 1}, false
+	r.ends, r.step.carry, r.step.qualified = r.ends[:0], carries{lineBreak: 1}, false
 	r.quotes, r.pairs, r.escapes = r.quotes[:0], r.pairs[:0], r.escapes[:0]
 	breaks, taken := 0, 0
 	for from, size := 0, firstStep; from < len(text) && taken < limit && !doubtful && b.Len()*r.columns < MaxFields; size *= 2 {
 		size = min(size, longestStep, blocks(max(limit-from, from-taken, firstStep))*blockSize)
 		to := min(from+size, len(text))
 		r.classify(text, from, to)
-		var fault int
-		if r.qualified = r.qualified || !r.quotes[from/blockSize:].Empty() || !Mask(r.step.hidden[:r.step.words]).Empty(); r.qualified {
-			fault = r.check(from)
-		} else {
-			fault = r.checkBare(from)
-		}
-		breaks += Mask(r.step.breaks[:r.step.words]).Count()
-		r.ends = appendPositions(r.ends, r.step.delimiters[:r.step.words], from)
-		doubtful = !r.takeRows(b, breaks, fault) || fault < to
+		// A fault past the end of the text is only the lack of what would follow.
+		sound := from + min(r.check(from/blockSize), to-from)
+		breaks += r.step.breaks.Count()
+		r.ends = appendPositions(r.ends, r.step.delimiters, from)
+		doubtful = !r.takeRows(b, breaks, sound) || sound < to
 		if b.Len() > 0 {
 			taken = int(b.Rows[b.Len()-1].Next)
 		}
@@ -82,10 +72,10 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (doubtful bool) {
 	return doubtful
 }
 
-// takeRows appends the records that have ended before fault, and reports
+// takeRows appends the records that end within the sound text, and reports
 // whether every record so far has the right number of fields. That is so if
 // every Columns-th end is a line break and there are no other line breaks.
-func (r *Run) takeRows(b *record.Batch, breaks, fault int) bool {
+func (r *Run) takeRows(b *record.Batch, breaks, sound int) bool {
 	text, columns, lead, size := b.Raw, r.columns, r.lineBreak.token[0], uint32(len(r.lineBreak.token))
 	eitherEnd := r.walker.dialect.Newline == ""
 	had := b.Len()
@@ -96,7 +86,7 @@ func (r *Run) takeRows(b *record.Batch, breaks, fault int) bool {
 	rows := slices.Grow(b.Rows, len(r.ends)/columns-had)
 	for last := (had+1)*columns - 1; last < len(r.ends); last += columns {
 		at := r.ends[last]
-		if int(at) >= fault || text[at] != lead {
+		if int(at) >= sound || text[at] != lead {
 			break
 		}
 		end := at

@@ -3,46 +3,53 @@ package scan
 import (
 	"math"
 	"math/bits"
+	"slices"
 )
 
-// A step holds the masks of the text being checked. They are arrays, so that
-// one register addresses them all.
+// A step holds the masks of the stretch of text being checked.
 type step struct {
-	words                               int
-	delimiters, breaks, returns, inside [stepWords]uint64
-	// hidden marks escaped qualifiers, and misplaced what breaks the grammar.
-	pairs, hidden, misplaced [stepWords]uint64
+	delimiters, breaks, returns Mask
+	// hidden marks escaped qualifiers.
+	hidden                          Mask
+	inside, closing, loose, shifted Mask
+	// qualified says that the run has met a qualifier, in this step or before.
+	qualified bool
+	carry     carries
 }
 
-// carries holds the bits that one block's masks push into the next block.
+// carries holds the bits that one step's masks push into the next step.
 type carries struct {
-	inside, escaped, covered, fieldStart, afterQuote, afterReturn uint64
+	inside, escaped, covered, delimiter, lineBreak, closing, cr uint64
 }
 
 // classify finds the tokens of one step.
 func (r *Run) classify(text []byte, from, to int) {
-	first, words := from/blockSize, blocks(to-from)
+	s, first, words := &r.step, from/blockSize, blocks(to-from)
 	r.quotes, r.pairs = r.quotes.resized(first+words), r.pairs.resized(first+words)
-	s, quotes := &r.step, r.quotes[first:]
-	s.words = words
+	for _, m := range [...]*Mask{&s.delimiters, &s.breaks, &s.returns, &s.inside, &s.closing, &s.loose, &s.shifted} {
+		*m = m.resized(words)
+	}
+
+	quotes := r.quotes[first:]
 	r.quote.find(quotes, text, from, to)
-	r.delimiter.find(s.delimiters[:words], text, from, to)
-	r.lineBreak.find(s.breaks[:words], text, from, to)
+	s.qualified = s.qualified || !quotes.Empty()
+	r.delimiter.find(s.delimiters, text, from, to)
+	r.lineBreak.find(s.breaks, text, from, to)
 	if r.walker.dialect.Newline == "" {
-		Equal(s.returns[:words], text[from:to], '\r')
+		Equal(s.returns, text[from:to], '\r')
 	} else {
-		clear(s.returns[:words])
+		clear(s.returns)
 	}
 	if r.walker.escape != "" {
 		r.escapes = r.escapes.resized(first + words)
 		r.hideEscaped(Equal(r.escapes[first:], text[from:to], r.walker.escape[0]), quotes)
 	}
-	if size := len(r.quote.token); size > 1 {
+	if r.quoteHoldsDelimiter {
 		// A delimiter within a qualifier, as | is within |~|, is part of the qualifier.
 		for i, word := range quotes {
-			spill, covered := bits.Mul64(word, 1<<size-1)
-			s.delimiters[i] &^= covered | r.carry.covered
-			r.carry.covered = spill
+			spill, covered := bits.Mul64(word, 1<<len(r.quote.token)-1)
+			s.delimiters[i] &^= covered | s.carry.covered
+			s.carry.covered = spill
 		}
 	}
 }
@@ -52,88 +59,82 @@ func (r *Run) classify(text []byte, from, to int) {
 func (r *Run) hideEscaped(escapes, quotes Mask) {
 	const odd = 0xAAAAAAAAAAAAAAAA
 	s := &r.step
+	escaped, carry := s.shifted[:len(escapes)], s.carry.escaped
 	for i, word := range escapes {
 		// The subtraction borrows through each run of escapes, which tells odd runs from even.
-		free := word &^ r.carry.escaped
+		free := word &^ carry
 		alternating := ((free<<1 | odd) - free) ^ odd
-		escaped := alternating ^ (word | r.carry.escaped)
-		escapes[i] = alternating & word
-		r.carry.escaped = escapes[i] >> 63
-
-		s.hidden[i] = quotes[i] & escaped
-		quotes[i] &^= escaped
-		if r.quote.token == "" {
-			s.delimiters[i] &^= escaped
-			s.breaks[i] &^= escaped
-			s.returns[i] &^= escaped
-		}
+		escaped[i], escapes[i] = alternating^(word|carry), alternating&word
+		carry = escapes[i] >> 63
 	}
+	if s.carry.escaped = carry; r.quote.token == "" {
+		s.remove(escaped)
+		return
+	}
+	s.hidden = append(s.hidden[:0], quotes...)
+	andNot(quotes, quotes, escaped)
+	andNot(s.hidden, s.hidden, quotes)
 }
 
-// check returns the position of the step's first misplaced qualifier or CR. Of
-// the step's breaks it keeps those that end records, and it makes its
-// delimiters all that end fields.
-func (r *Run) check(from int) (fault int) {
-	s, first := &r.step, from/blockSize
-	r.carry.inside = parity(s.inside[:s.words], r.quotes[first:], r.carry.inside)
-	// Multiplying by a power of two shifts a mask and yields the bits that fall off.
-	spans := [...]uint64{1 << len(r.quote.token), 1 << len(r.delimiter.token), 1 << len(r.lineBreak.token)}
-	var doubling uint64
-	if r.walker.doubles {
-		doubling = math.MaxUint64
+// remove takes what is data out of the masks of delimiters and line ends.
+func (s *step) remove(data Mask) {
+	andNot(s.delimiters, s.delimiters, data)
+	andNot(s.breaks, s.breaks, data)
+	andNot(s.returns, s.returns, data)
+}
+
+// check returns the offset in the step of its first misplaced qualifier or CR,
+// or [math.MaxInt]. It leaves in the step's breaks those that end records, and in
+// its delimiters all that end fields.
+func (r *Run) check(first int) (fault int) {
+	s, c, pairs := &r.step, &r.step.carry, r.pairs[first:]
+	fault = math.MaxInt
+	if s.qualified {
+		fault = r.checkQualifiers(first)
+	} else {
+		clear(pairs)
+		last := len(pairs) - 1
+		c.delimiter, c.lineBreak = s.delimiters[last]>>(blockSize-len(r.delimiter.token)), s.breaks[last]>>(blockSize-len(r.lineBreak.token))
+		or(s.delimiters, s.delimiters, s.breaks)
 	}
-
-	c := &r.carry
-	for i, quote := range r.quotes[first:] {
-		n := uint8(i)
-		inside := s.inside[n]
-		delimiter, lineBreak, cr := s.delimiters[n]&^inside, s.breaks[n]&^inside, s.returns[n]&^inside
-		s.delimiters[n], s.breaks[n] = delimiter|lineBreak, lineBreak
-		misplaced := (cr<<1 | c.afterReturn) &^ lineBreak
-		c.afterReturn = cr >> 63
-
-		spill, afterQuote := bits.Mul64(quote&^inside, spans[0])
-		afterQuote, c.afterQuote = afterQuote|c.afterQuote, spill
-		pair := afterQuote & quote & doubling
-		s.pairs[n] = pair
-		misplaced |= afterQuote &^ (delimiter | lineBreak | cr | pair)
-
-		opening := quote & inside &^ (pair | c.fieldStart)
-		spill, afterDelimiter := bits.Mul64(delimiter, spans[1])
-		breakSpill, afterBreak := bits.Mul64(lineBreak, spans[2])
-		c.fieldStart = spill | breakSpill
-		s.misplaced[n] = misplaced | opening&^(afterDelimiter|afterBreak)
-	}
-	copy(r.pairs[first:], s.pairs[:])
-
 	if r.walker.escape != "" && r.quote.token != "" {
-		for i, inside := range s.inside[:s.words] {
-			r.escapes[first+i] &= inside
-			s.misplaced[i] |= s.hidden[i] &^ inside
+		// Outside qualifiers an escape is data, and so a qualifier after it is misplaced.
+		if !s.qualified {
+			clear(s.inside)
 		}
+		and(r.escapes[first:], s.inside, s.shifted)
+		andNot(s.hidden, s.hidden, s.inside)
+		fault = min(fault, s.hidden.Next(0))
 	}
-	return s.firstFault(from)
+	andNot(s.shifted, shift(s.shifted, s.returns, 1, &c.cr), s.breaks)
+	return min(fault, s.shifted.Next(0))
 }
 
-func (s *step) firstFault(from int) int {
-	if misplaced := Mask(s.misplaced[:s.words]); !misplaced.Empty() {
-		return from + misplaced.Next(0)
-	}
-	return math.MaxInt
-}
+func (r *Run) checkQualifiers(first int) (fault int) {
+	s, c, quotes := &r.step, &r.step.carry, r.quotes[first:]
+	c.inside = parity(s.inside, quotes, c.inside)
+	s.remove(s.inside)
+	andNot(s.closing, quotes, s.inside)
 
-// checkBare is check for text with no qualifier, where only a CR can be misplaced.
-func (r *Run) checkBare(from int) (fault int) {
-	s, afterReturn := &r.step, r.carry.afterReturn
-	clear(r.pairs[from/blockSize:])
-	if r.walker.escape != "" && r.quote.token != "" {
-		clear(r.escapes[from/blockSize:])
+	// Stray qualifiers open where no field begins.
+	stray := r.pairs[first:]
+	andNot(stray, quotes, s.closing)
+	andNot(stray, stray, shift(s.shifted, s.delimiters, len(r.delimiter.token), &c.delimiter))
+	andNot(stray, stray, shift(s.shifted, s.breaks, len(r.lineBreak.token), &c.lineBreak))
+
+	// Loose bytes follow a closing qualifier and end no field.
+	or(s.delimiters, s.delimiters, s.breaks)
+	andNot(s.loose, shift(s.loose, s.closing, len(r.quote.token), &c.closing), s.delimiters)
+	andNot(s.loose, s.loose, s.returns)
+
+	// What is both stray and loose is the second of a doubled qualifier.
+	if !r.walker.doubles {
+		return min(stray.Next(0), s.loose.Next(0))
 	}
-	r.carry.fieldStart = s.delimiters[s.words-1]>>(blockSize-len(r.delimiter.token)) | s.breaks[s.words-1]>>(blockSize-len(r.lineBreak.token))
-	for i, lineBreak := range s.breaks[:s.words] {
-		s.misplaced[i], afterReturn = (s.returns[i]<<1|afterReturn)&^lineBreak, s.returns[i]>>63
-		s.delimiters[i] |= lineBreak
+	if slices.Equal(stray, s.loose) {
+		return math.MaxInt
 	}
-	r.carry.afterReturn = afterReturn
-	return s.firstFault(from)
+	andNot(s.shifted, stray, s.loose)
+	andNot(s.loose, s.loose, stray)
+	return min(s.shifted.Next(0), s.loose.Next(0))
 }

@@ -108,8 +108,8 @@ func (w *Weaver) Weave(dst []byte, b *record.Batch, from, to int, other func(dst
 
 // plain writes fields until one needs more than a copy, or dst is full.
 func (w *Weaver) plain(dst, text []byte, base uint32, fields []record.Field, column int) ([]byte, []record.Field, int) {
-	// Values up to this size take one copy, and one look at the mask.
-	const short = 32
+	// A short value takes one copy. One load from the mask, at any byte, shows a whole window.
+	const short, window = 32, 56
 	out, full := unsafe.Add(start(dst), len(dst)), uintptr(start(dst))+uintptr(cap(dst)-w.room)
 	in, found := start(text), unsafe.Pointer(unsafe.SliceData(w.found))
 	done := 0
@@ -119,7 +119,7 @@ func (w *Weaver) plain(dst, text []byte, base uint32, fields []record.Field, col
 		if uint64(at)+uint64(size) > uint64(len(text)) || uintptr(out)+uintptr(size) > full {
 			break
 		}
-		if size <= short && littleEndian {
+		if size <= window && littleEndian {
 			if *(*uint64)(unsafe.Add(found, at/8))>>(at%8)&(1<<(size&63)-1)|frame.unlessSize>>(size&63)&1 != 0 {
 				break
 			}
