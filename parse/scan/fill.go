@@ -12,7 +12,7 @@ func (r *Run) Fill(b *record.Batch) {
 	for i, row := range b.Rows {
 		ends := r.ends[i*r.columns:][:r.columns]
 		ends[len(ends)-1] = row.End
-		fillRow(fields[i*r.columns:], ends, r.quotes, row.Start, uint32(len(r.quote.token)), uint32(len(r.delimiter.token)))
+		r.fillRow(fields[i*r.columns:], ends, row.Start)
 	}
 	if d := &r.walker.dialect; d.Trim || d.Null != "" {
 		r.reviseBare(b, fields)
@@ -20,17 +20,21 @@ func (r *Run) Fill(b *record.Batch) {
 	r.unescape(b, fields)
 }
 
-// fillRow has no branches, since whether a field is qualified or empty cannot be predicted.
-func fillRow(fields []record.Field, ends []uint32, quotes Mask, start, quoteSize, delimiterSize uint32) {
+// fillRow has no branches, since whether a field is qualified or empty cannot be
+// predicted. Inlined, it would run out of registers.
+//
+//go:noinline
+func (r *Run) fillRow(fields []record.Field, ends []uint32, start uint32) {
 	fields = fields[:len(ends)]
+	quotes, quoteSize, delimiterSize := r.quotes, uint32(len(r.quote.token)), uint32(len(r.delimiter.token))
 	for i, end := range ends {
 		qualified := quotes.bit(start)
-		flags := record.Flags(qualified)
+		flags, inset := record.Flags(qualified), -qualified&quoteSize
 		if start == end {
 			flags = record.Null
 		}
 		f := &fields[i]
-		f.Start, f.End, f.Origin, f.Flags = start+qualified*quoteSize, end-qualified*quoteSize, start, flags
+		f.Start, f.End, f.Origin, f.Flags = start+inset, end-inset, start, flags
 		start = end + delimiterSize
 	}
 }

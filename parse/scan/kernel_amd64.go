@@ -2,7 +2,11 @@
 
 package scan
 
-import "golang.org/x/sys/cpu"
+import (
+	"golang.org/x/sys/cpu"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
 
 // Tests turn these off, to run every kernel on one machine.
 var (
@@ -100,6 +104,15 @@ func splice(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) 
 	return splicePortable(dst, text, edits, escapes, pieces)
 }
 
+// weaveShort writes fields for as long as their values can be copied, and they
+// and their joints are short. Dst must have mostPerField bytes for each.
+func weaveShort(w *Weaver, dst []byte, fields []record.Field, column int) (written, done int) {
+	if useAVX2 {
+		return weaveAVX2(w, dst, fields, column)
+	}
+	return weavePortable(w, dst, fields, column)
+}
+
 //go:noescape
 func equalAVX2(dst Mask, text []byte, c byte)
 
@@ -132,3 +145,6 @@ func andNotAVX2(dst, a, b Mask)
 
 //go:noescape
 func funnelAVX2(dst, a, b Mask, up, down uint64)
+
+//go:noescape
+func weaveAVX2(w *Weaver, dst []byte, fields []record.Field, column int) (written, done int)

@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // Every kernel loops over CX items, reading at SI and writing at DI.
@@ -278,14 +279,89 @@ copy:
 	VMOVDQU (R11)(BX*1), X0
 	ADDQ    AX, DI
 	VMOVDQU X0, (DI)
-	MOVBLZX 14(R11)(BX*1), DX
-	MOVBLZX 15(R11)(BX*1), R9
+	MOVBLZX piece_size(R11)(BX*1), DX
+	MOVBLZX piece_skip(R11)(BX*1), R9
 	ADDQ    DX, DI
 	ADDQ    AX, R9
 	NEXT(4, 0)
 	SUBQ dst_base+0(FP), DI
 	MOVQ DI, written+104(FP)
 	MOVQ R9, read+112(FP)
+	RET
+
+#define PIECE(which) \
+	VMOVDQU which(DX), X0              \
+	VMOVDQU X0, (DI)                   \
+	MOVBLZX (which+piece_size)(DX), R13 \
+	ADDQ    R13, DI
+
+#define COPY_UP_TO_64(low, high, size) \
+	VMOVDQU low, Y0    \
+	VMOVDQU Y0, (DI)   \
+	CMPL    size, $32  \
+	JBE     3(PC)      \
+	VMOVDQU high, Y0   \
+	VMOVDQU Y0, 32(DI) \
+	ADDQ    size, DI
+
+// R8 is the weaver, R9 the text, R10 its special bytes, and R11 the joint. For
+// each field of 16 bytes, AX is the value's offset, BX its size and DX its frame.
+// func weaveAVX2(w *Weaver, dst []byte, fields []record.Field, column int) (written, done int)
+TEXT ·weaveAVX2(SB), NOSPLIT, $0-80
+	MOVQ w+0(FP), R8
+	MOVQ dst_base+8(FP), DI
+	MOVQ fields_base+32(FP), SI
+	MOVQ fields_len+40(FP), CX
+	MOVQ Weaver_text(R8), R9
+	MOVQ Weaver_found(R8), R10
+	MOVQ column+56(FP), R11
+	IMULQ $joint__size, R11
+	IMUL3Q $joint__size, (Weaver_joints+8)(R8), R12
+	ADDQ Weaver_joints(R8), R11
+	ADDQ Weaver_joints(R8), R12
+	EACH
+	MOVL (SI), AX
+	MOVL 4(SI), BX
+	SUBL AX, BX
+	SUBL Weaver_base(R8), AX
+	CMPL BX, $const_window
+	JA   done
+	LEAQ (AX)(BX*1), DX
+	CMPQ DX, (Weaver_text+8)(R8)
+	JA   done
+	CMPL joint_size(R11), $joint_size
+	JA   done
+
+	MOVL  AX, DX
+	MOVL  AX, R13
+	SHRL  $3, DX
+	ANDL  $7, R13
+	SHRXQ R13, (R10)(DX*1), DX
+	BZHIQ BX, DX, DX
+	JNZ   done
+
+	MOVL   12(SI), DX
+	ANDL   $7, DX
+	IMUL3L $frame__size, DX, DX
+	LEAQ   Weaver_frames(R8)(DX*1), DX
+	MOVQ   frame_unlessSize(DX), R13
+	BTQ    BX, R13
+	JC     done
+
+	PIECE(frame_before)
+	COPY_UP_TO_64((R9)(AX*1), 32(R9)(AX*1), BX)
+	PIECE(frame_after)
+	MOVL joint_size(R11), BX
+	COPY_UP_TO_64((R11), 32(R11), BX)
+	ADDQ    $joint__size, R11
+	CMPQ    R11, R12
+	CMOVQEQ Weaver_joints(R8), R11
+	NEXT(16, 0)
+	SUBQ dst_base+8(FP), DI
+	MOVQ DI, written+64(FP)
+	MOVQ fields_len+40(FP), AX
+	SUBQ CX, AX
+	MOVQ AX, done+72(FP)
 	RET
 
 DATA nibbles<>+0(SB)/8, $0x8040201008040201

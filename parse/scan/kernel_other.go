@@ -2,6 +2,8 @@
 
 package scan
 
+import "github.com/flatiron/flatiron/parse/record"
+
 func equalBlocks(dst Mask, text []byte, c byte) { equalPortable(dst, text, c) }
 
 func memberBlocks(dst Mask, text []byte, s *Set) { memberPortable(dst, text, s) }
@@ -19,3 +21,7 @@ func or(dst, a, b Mask) { orPortable(dst, a, b) }
 func andNot(dst, a, b Mask) { andNotPortable(dst, a, b) }
 
 func funnel(dst, a, b Mask, up int) { funnelPortable(dst, a, b, up) }
+
+func weaveShort(w *Weaver, dst []byte, fields []record.Field, column int) (written, done int) {
+	return weavePortable(w, dst, fields, column)
+}

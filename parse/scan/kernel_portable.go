@@ -4,6 +4,10 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 // These are the twins of the assembly kernels, which kernel_amd64.go describes.
@@ -97,4 +101,28 @@ func splicePortable(dst, text []byte, edits []uint32, escapes Mask, pieces *[512
 		read = at + int(p.skip)
 	}
 	return written, read
+}
+
+func weavePortable(w *Weaver, dst []byte, fields []record.Field, column int) (written, done int) {
+	out, in, found := start(dst), start(w.text), unsafe.Pointer(unsafe.SliceData(w.found))
+	for ; done < len(fields) && !cpu.IsBigEndian; done++ {
+		f, j := &fields[done], &w.joints[column]
+		at, size, frame := uint64(f.Start-w.base), uint64(f.End-f.Start), &w.frames[f.Flags&7]
+		if size > window || at+size > uint64(len(w.text)) || int(j.size) > len(j.text) || frame.unlessSize&(1<<size) != 0 ||
+			*(*uint64)(unsafe.Add(found, at/8))>>(at%8)&(1<<size-1) != 0 {
+			break
+		}
+		copy16(out, unsafe.Pointer(&frame.before))
+		out = unsafe.Add(out, frame.before.size)
+		copyWide(out, unsafe.Add(in, at), int(size))
+		out = unsafe.Add(out, size)
+		copy16(out, unsafe.Pointer(&frame.after))
+		out = unsafe.Add(out, frame.after.size)
+		copyWide(out, unsafe.Pointer(j), int(j.size))
+		out = unsafe.Add(out, j.size)
+		if column++; column == len(w.joints) {
+			column = 0
+		}
+	}
+	return int(uintptr(out) - uintptr(start(dst))), done
 }

@@ -48,7 +48,7 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (doubtful bool) {
 	r.ends, r.step.carry, r.step.qualified = r.ends[:0], carries{lineBreak: 1}, false
 	r.quotes, r.pairs, r.escapes = r.quotes[:0], r.pairs[:0], r.escapes[:0]
 	breaks, taken := 0, 0
-	for from, size := 0, firstStep; from < len(text) && taken < limit && !doubtful && b.Len()*r.columns < MaxFields; size *= 2 {
+	for from, size := 0, max(firstStep, limit/4&^(blockSize-1)); from < len(text) && taken < limit && !doubtful && b.Len()*r.columns < MaxFields; size *= 2 {
 		size = min(size, longestStep, blocks(max(limit-from, from-taken, firstStep))*blockSize)
 		to := min(from+size, len(text))
 		r.classify(text, from, to)

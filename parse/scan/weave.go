@@ -2,8 +2,6 @@ package scan
 
 import (
 	"slices"
-	"strings"
-	"unsafe"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -32,24 +30,28 @@ type frame struct {
 	_          [24]byte // rounds the size up, for cheap indexing
 }
 
+// A joint is the start of what follows a column's field, and its whole size.
+type joint struct {
+	text [overrun - 4]byte
+	size uint32
+}
+
 // A Weaver writes fields and the fixed text between them, in bulk. It is not safe for concurrent use.
 type Weaver struct {
-	frames [8]frame // by record.Flags
-	// framed says that some frame is not empty.
-	framed bool
-	// Each joint has overrun bytes to spare.
-	joints [][]byte
-	// room is the most that is written for a field, apart from its value.
-	room    int
-	special Set
+	pattern Pattern
+	frames  [8]frame // by record.Flags
+	joints  []joint
 
+	// These describe the records being woven: their text, where it begins in the batch, and its special bytes.
+	text   []byte
+	base   uint32
 	found  Mask
 	padded []byte
 }
 
 // NewWeaver returns a weaver for records with as many fields as the pattern has joints.
 func NewWeaver(p Pattern) *Weaver {
-	w := &Weaver{special: p.Special}
+	w := &Weaver{pattern: p, joints: make([]joint, len(p.Joints))}
 	for flags := range record.Flags(len(w.frames)) {
 		chosen := p.Bare
 		if flags&record.Null != 0 {
@@ -59,7 +61,6 @@ func NewWeaver(p Pattern) *Weaver {
 		}
 		f := &w.frames[flags]
 		f.before, f.after = newPiece(chosen.Before, 0), newPiece(chosen.After, 0)
-		w.framed = w.framed || chosen.Before+chosen.After != ""
 		for _, value := range chosen.Unless {
 			f.unlessSize |= 1 << min(len(value), 63)
 		}
@@ -67,12 +68,10 @@ func NewWeaver(p Pattern) *Weaver {
 			f.unlessSize = 1<<64 - 1
 		}
 	}
-	all := slices.Grow([]byte(strings.Join(p.Joints, "")), overrun)
-	for _, joint := range p.Joints {
-		w.joints, all = append(w.joints, all[:len(joint)]), all[len(joint):]
-		w.room = max(w.room, len(joint))
+	for i, text := range p.Joints {
+		copy(w.joints[i].text[:], text)
+		w.joints[i].size = uint32(len(text))
 	}
-	w.room += 2*MaxPiece + 2*overrun
 	return w
 }
 
@@ -82,73 +81,47 @@ func (w *Weaver) Weave(dst []byte, b *record.Batch, from, to int, other func(dst
 	if from == to {
 		return dst, true
 	}
-	base := b.Rows[from].Start
-	text := withOverrun(b.Raw[base:b.Rows[to-1].Next], &w.padded)
-	w.found = append(w.special.Find(w.found, text), 0, 0)
-	fields, column := b.Fields()[from*b.Columns:to*b.Columns], 0
-	dst = slices.Grow(dst, len(text)+w.room)
-	for {
-		dst, fields, column = w.plain(dst, text, base, fields, column)
-		if len(fields) == 0 {
-			return dst, true
+	w.base = b.Rows[from].Start
+	w.text = withOverrun(b.Raw[w.base:b.Rows[to-1].Next], &w.padded)
+	w.found = append(w.pattern.Special.Find(w.found, w.text), 0, 0)
+	fields := b.Fields()[from*b.Columns : to*b.Columns]
+	for column := 0; len(fields) > 0; {
+		dst = slices.Grow(dst, min(len(fields), 64)*mostPerField)
+		room := min(len(fields), (cap(dst)-len(dst))/mostPerField)
+		written, done := weaveShort(w, dst[len(dst):cap(dst)], fields[:room], column)
+		dst, fields = dst[:len(dst)+written], fields[done:]
+		if column += done; column >= len(w.joints) {
+			column = int(uint32(column) % uint32(len(w.joints)))
 		}
-		var ok bool
-		if dst, ok = other(dst, fields[0], column); !ok {
+		if done == room {
+			continue
+		}
+
+		if f := fields[0]; w.copies(f) {
+			frame := &w.frames[f.Flags&7]
+			dst = frame.after.appendTo(append(frame.before.appendTo(dst), b.Value(f)...))
+		} else if extended, ok := other(dst, f, column); ok {
+			dst = extended
+		} else {
 			return dst, false
 		}
-		dst = append(dst, w.joints[column]...)
-		if fields, column = fields[1:], column+1; column == len(w.joints) {
-			column = 0
-		}
-		if cap(dst)-len(dst) < w.room+overrun {
-			dst = slices.Grow(dst, len(dst)+w.room)
-		}
-	}
-}
-
-// plain writes fields until one needs more than a copy, or dst is full.
-func (w *Weaver) plain(dst, text []byte, base uint32, fields []record.Field, column int) ([]byte, []record.Field, int) {
-	// A short value takes one copy. One load from the mask, at any byte, shows a whole window.
-	const short, window = 32, 56
-	out, full := unsafe.Add(start(dst), len(dst)), uintptr(start(dst))+uintptr(cap(dst)-w.room)
-	in, found := start(text), unsafe.Pointer(unsafe.SliceData(w.found))
-	done := 0
-	for ; done < len(fields); done++ {
-		f := &fields[done]
-		at, size, frame := uint(f.Start-base), uint(f.End-f.Start), &w.frames[f.Flags&7]
-		if uint64(at)+uint64(size) > uint64(len(text)) || uintptr(out)+uintptr(size) > full {
-			break
-		}
-		if size <= window && littleEndian {
-			if *(*uint64)(unsafe.Add(found, at/8))>>(at%8)&(1<<(size&63)-1)|frame.unlessSize>>(size&63)&1 != 0 {
-				break
-			}
-		} else if frame.unlessSize>>min(size, 63)&1 != 0 || w.found.Any(int(at), int(at+size)) {
-			break
-		}
-
-		if w.framed {
-			copy16(out, unsafe.Pointer(&frame.before))
-			out = unsafe.Add(out, frame.before.size)
-		}
-		copy32(out, unsafe.Add(in, at))
-		if size > short {
-			copyWide(out, unsafe.Add(in, at), int(size))
-		}
-		if out = unsafe.Add(out, size); w.framed {
-			copy16(out, unsafe.Pointer(&frame.after))
-			out = unsafe.Add(out, frame.after.size)
-		}
-
-		joint := w.joints[column]
-		copy32(out, start(joint))
-		if len(joint) > short {
-			copyWide(out, start(joint), len(joint))
-		}
-		out = unsafe.Add(out, len(joint))
+		dst, fields = append(dst, w.pattern.Joints[column]...), fields[1:]
 		if column++; column == len(w.joints) {
 			column = 0
 		}
 	}
-	return dst[:uintptr(out)-uintptr(start(dst))], fields[done:], column
+	return dst, true
 }
+
+// copies reports whether a field's value can be written as it is.
+func (w *Weaver) copies(f record.Field) bool {
+	return w.frames[f.Flags&7].unlessSize>>min(f.End-f.Start, 63)&1 == 0 &&
+		f.Start >= w.base && int(f.End-w.base) <= len(w.text) && !w.found.Any(int(f.Start-w.base), int(f.End-w.base))
+}
+
+const (
+	// window is how many bits one load from a mask is sure to show, at any byte offset.
+	window = 56
+	// mostPerField is the room that weaveShort needs for one field.
+	mostPerField = 2*MaxPiece + window + 2*overrun
+)

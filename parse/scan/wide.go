@@ -1,12 +1,6 @@
 package scan
 
-import (
-	"unsafe"
-
-	"golang.org/x/sys/cpu"
-)
-
-const littleEndian = !cpu.IsBigEndian
+import "unsafe"
 
 // Output is built with copies of a fixed, generous size that run past the end
 // of what is wanted, because choosing a size costs more than moving the surplus.
@@ -54,3 +48,5 @@ func newPiece(text string, skip int) piece {
 	copy(p.text[:len(text)], text)
 	return p
 }
+
+func (p *piece) appendTo(dst []byte) []byte { return append(dst, p.text[:p.size]...) }
