@@ -135,7 +135,9 @@ func (a *aligner) read(r *reading, span record.Row, keep int) bool {
 		if load.Outcome == importer.NeedsMore {
 			return false
 		}
-		r.add(load)
+		if r.add(load); a.missesLineEnds && a.atEOF && r.next == len(loaded.Raw) {
+			r.next = pastTheEnd // if the text was cut, no later line end would stop the row either
+		}
 		if a.batch.Len() == 0 && !r.filled {
 			r.filled = slices.ContainsFunc(loaded.Fields()[had:], func(f record.Field) bool { return len(bytes.TrimSpace(loaded.Value(f))) > 0 })
 		}

@@ -113,6 +113,13 @@ func TestAuditFollowsARowAcrossBatches(t *testing.T) {
 	}
 }
 
+func TestUnseenLineEndsSwallowALargeFile(t *testing.T) {
+	s := audit(t, strings.NewReader("a,b\r"+strings.Repeat("1,x\r", 500_000)), "sqlite", parse.Options{}, compare.NewJSON(io.Discard, 0))
+	if s.Causes[compare.LineEnd] != 500_000 || s.DamagedCells != 1_000_000 {
+		t.Errorf("%+v", s.Totals)
+	}
+}
+
 // awkwardFile writes random values, qualified when they must be and sometimes when they need not.
 func awkwardFile(random *rand.Rand, records, columns int, alphabet []string) (file string, table [][]string, texts []string) {
 	for row := range records + 1 {

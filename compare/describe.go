@@ -51,7 +51,7 @@ func (au *audit) problem(d damage, r *reading) (problem string) {
 	if r.trouble.Problem != nil && (r.failed() || problemCause(r.trouble.Problem) != FieldCount) {
 		problem = joinProblems(problem, au.As+": "+r.trouble.Problem.Error())
 	}
-	if au.backlog.cut && r.next > int(d.at) && r.next == len(au.aligner.loaded.Raw) {
+	if au.backlog.cut && r.next > int(d.at) && r.next >= len(au.aligner.loaded.Raw) {
 		problem = joinProblems(problem, "the row runs on further than the audit looks ahead, so how it ends is a guess")
 	}
 	return problem

@@ -178,7 +178,7 @@ func auditComparison(c *cli.Context) (comparison, error) {
 			return err
 		}
 		err = t.Audit(ctx, r, as)
-		if d := r.Table().Dialect; how.alsoReads == nil && recognized(r, options) && d.Newline == "" {
+		if d := r.Table().Dialect; err == nil && how.alsoReads == nil && recognized(r, options) && d.Newline == "" {
 			t.Notes = append(t.Notes, fmt.Sprintf("it was read as normalize --to %s writes, with --quote %s --escape %s; give either flag to read it otherwise",
 				as.Name(), dialect.Show(d.Quote), d.Escape))
 		}

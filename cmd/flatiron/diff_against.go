@@ -116,7 +116,7 @@ func (o *otherFile) open(ctx context.Context, source io.Reader) (r *parse.Reader
 	if o.as == nil {
 		return importer.OpenAny(ctx, source, o.options)
 	}
-	r, err = o.as.Open(ctx, source, o.options)
+	r, err = o.as.OpenWritten(ctx, source, o.options)
 	return r, nil, err
 }
 
@@ -143,16 +143,24 @@ func (o *otherFile) compare(ctx context.Context, in io.Reader, options parse.Opt
 		return a, b, errA == nil && errB == nil
 	}
 	err = t.CompareFiles(ctx, first, second, rules)
-	if t.DamagedRecords > 0 && o.unpinned {
-		t.Notes = append(t.Notes, "the reading flags apply to the first file only; the second has --against-encoding and so on")
-	}
-	if t.DamagedRecords > 0 && resembles != nil {
-		t.Notes = append(t.Notes, fmt.Sprintf("if normalize --to %s wrote the second file, add --against-as %[1]s", resembles.Name()))
+	if t.DamagedRecords > 0 {
+		t.Notes = append(t.Notes, o.advice(resembles)...)
 	}
 	if errors.As(err, new(*compare.AgainstError)) {
 		return o.blame(err)
 	}
 	return err
+}
+
+// advice says how the second file may have been misread.
+func (o *otherFile) advice(resembles *importer.Importer) (notes []string) {
+	if o.unpinned {
+		notes = append(notes, "the reading flags apply to the first file only; the second has --against-encoding and so on")
+	}
+	if resembles != nil {
+		notes = append(notes, fmt.Sprintf("if normalize --to %s wrote the second file, add --against-as %[1]s", resembles.Name()))
+	}
+	return notes
 }
 
 // blame names the second file in its error, and learns from that for a fresh start.

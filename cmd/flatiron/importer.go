@@ -84,7 +84,7 @@ func writerFor(c *cli.Context, chosen dialect.Target) (tableWriter, error) {
 
 // blameColumns tells a table that doesn't fit a package from a bad call.
 func blameColumns(err error) error {
-	if errors.Is(err, record.ErrFieldCount) || errors.Is(err, record.ErrHeader) || errors.Is(err, record.ErrAmbiguous) {
+	if errors.Is(err, record.ErrFieldCount) || errors.Is(err, importer.ErrColumnOrder) || errors.Is(err, record.ErrAmbiguous) {
 		return refusal{err}
 	}
 	return err

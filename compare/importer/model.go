@@ -65,10 +65,11 @@ func newModel(r rules, f File) *Model {
 // which may differ from the file's.
 func (m *Model) Columns() int { return m.count }
 
-// Misfits lists where the importer is set up otherwise than the file is. Each is or wraps one of this package's errors.
+// Misfits lists where the importer is set up otherwise than the file is. Each wraps one of this package's errors.
 func (m *Model) Misfits() (misfits []error) {
 	t := &m.file.Table
-	if end := cmp.Or(t.Dialect.Newline, t.LineEnd); end != "" && m.lineEnd([]byte(end)) != len(end) && m.tail == 0 {
+	end := cmp.Or(t.Dialect.Newline, t.LineEnd)
+	if end != "" && cmp.Or(m.tail, m.lineEnd([]byte(end))) != len(end) {
 		misfits = append(misfits, fmt.Errorf("%w: the file has %s", ErrLineEnd, dialect.Show(end)))
 	}
 	if t.Columns > 0 && t.Columns < m.count {

@@ -39,6 +39,20 @@ func (i *Importer) Open(ctx context.Context, source io.Reader, options parse.Opt
 	return parse.Open(ctx, source, options)
 }
 
+// OpenWritten is [Importer.Open] for a file that is known to have been written by this importer's [Plan].
+func (i *Importer) OpenWritten(ctx context.Context, source io.Reader, options parse.Options) (*parse.Reader, error) {
+	sample, source, err := peek(source)
+	if err != nil {
+		return nil, err
+	}
+	i.complete(&options, sample)
+	// Detection finds a qualifier, but not always that there is none, or that backslashes escape.
+	if safe := i.safe(File{}); i.manager == nil && options.Quote == nil && (*safe.Quote == "" || safe.Escape.Char != "") {
+		options.Quote, options.Escape, options.Null = safe.Quote, cmp.Or(options.Escape, safe.Escape), cmp.Or(options.Null, safe.Null)
+	}
+	return parse.Open(ctx, source, options)
+}
+
 // OpenAny is [parse.Open] for a file that may have been written for any importer.
 // It reads a dialect that only a [Plan] writes. A file that could also be an
 // ordinary one is read as that, and resembles is the importer that it would suit.

@@ -50,6 +50,9 @@ func managerFor(f File, old bool) *manager {
 
 func (m *manager) positional() bool { return len(m.columns) > 0 && m.columns[0].width.size > 0 }
 
+// ErrColumnOrder is wrapped, beside [ErrUnloadable], for a file whose header has a package's columns in other places.
+var ErrColumnOrder = errors.New("the columns are in another order")
+
 func sameName(name string) func(string) bool {
 	const wrapping = " \"'"
 	name = strings.Trim(name, wrapping)
@@ -63,7 +66,7 @@ func (m *manager) checkOrder(names []string) error {
 			continue
 		}
 		if at := slices.IndexFunc(m.names, sameName(name)); at >= 0 {
-			return fmt.Errorf("%w: %q is its column %d but the file's column %d, and SSIS goes by position", record.ErrHeader, name, at+1, i+1)
+			return fmt.Errorf("%w: %q is its column %d but the file's column %d, and SSIS goes by position", ErrColumnOrder, name, at+1, i+1)
 		}
 	}
 	return nil
