@@ -28,7 +28,7 @@ func oneOf[T any](random *rand.Rand, choices ...T) T { return choices[random.Int
 func awkwardTable(random *rand.Rand, rows int) (table [][]cell, text []byte) {
 	awkward := []string{`"`, `"`, ",", "\n", "\r\n", "\r", `\`, `\N`, "|", "~", "|~", "#", "'", "\t", " ", "NULL", "&q;", "q", "<", "]]>", "þ", "§"}
 	random.Shuffle(len(awkward), reflect.Swapper(awkward))
-	pieces := append(awkward[:random.IntN(6)], "x", "é", "12", "a rather longer stretch of text")
+	pieces := append([]string{"x", "é", "12", "a rather longer stretch of text"}, awkward[:random.IntN(6)]...)
 	columns, lineEnd := 1+random.IntN(5), oneOf(random, "\n", "\r\n")
 	for n := range rows {
 		row := make([]cell, columns)

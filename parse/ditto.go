@@ -3,6 +3,7 @@ package parse
 import (
 	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
@@ -87,7 +88,8 @@ func (s *screen) isTypedRecord(line []byte) bool {
 // splitsIntoRecords reports whether each line of a record fits the table, if
 // the qualifiers of its multi-line values are taken as data.
 func (s *screen) splitsIntoRecords(text []byte) bool {
-	if !s.walk(text) {
+	// Lines that were records would not be qualified throughout by chance.
+	if !s.walk(text) || !slices.ContainsFunc(s.scratch.Fields(), func(f record.Field) bool { return f.Flags&record.Qualified == 0 }) {
 		return false
 	}
 	b, d, shapes := &s.scratch, &s.table.Dialect, s.shapes()
@@ -110,6 +112,9 @@ func (s *screen) splitsIntoRecords(text []byte) bool {
 		}
 		for len(value) > 0 || column == 0 {
 			end, next := d.CutLine(value)
+			if !d.Trim && bytes.Contains(value[:end], []byte(d.Delimiter+" ")) {
+				return false // prose
+			}
 			for cell := range bytes.SplitSeq(value[:end], []byte(d.Delimiter)) {
 				if !fits(cell) {
 					return false

@@ -63,6 +63,8 @@ func TestTheTableIsFound(t *testing.T) {
 		{"code page", "a,\x80", parse.Options{Encoding: "1252", Header: new(false)}, "a|€"},
 		{"names in another case", "ID, Item\n1,a\n", parse.Options{Header: new(true), Fields: []string{"id", "item"}}, "header ID| Item; 1|a"},
 		{"given qualifier settles ditto marks", "1,\",9\n2,\",2\n", parse.Options{Settings: dialect.CSV().Pin(), Fields: make([]string, 3)}, "1|,9\n2,|2"},
+		{"prose is no ditto mark", "a,\"b\nc, d\"\ne,f\n", parse.Options{Header: new(false)}, "a|b\nc, d; e|f"},
+		{"nor is a value among qualified ones", "\"a\",\"b\nc,d\"\n", parse.Options{Header: new(false)}, "a|b\nc,d"},
 		{"rejects", "id,x\n1,a,b\n2,\"c\n3,d\n", parse.Options{Reject: setAside}, `header id|x; rejected "1,a,b\n"; rejected "2,\"c\n"; 3|d`},
 	} {
 		t.Run(c.name, func(t *testing.T) {

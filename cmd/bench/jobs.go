@@ -83,6 +83,8 @@ func wideJobs() []job {
 		{args: swap, prepare: "normalize", extension: ".gz", shape: sparse, check: holdsSwap},
 		{args: swap, prepare: "normalize", extension: ".zst", shape: sparse, check: holdsSwap},
 		{args: "assemble --header", prepare: "parse", extension: ".xml", shape: sparse, check: holdsCSV},
+		{args: "parse " + nestedSchema, shape: nested, yardstick: &sparse, check: holdsXML},
+		{args: "parse --validate " + nestedSchema, shape: nested, yardstick: &sparse, check: holdsXML},
 		{args: "diff --against INPUT", shape: sparse, check: countsRecords},
 		{args: "diff --format json", shape: sparse, check: countsDamage},
 		{args: "diff --format html", shape: sparse, check: countsDamage},

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -23,6 +24,9 @@ var (
 	backslash = shape{name: "backslash", cells: generator.spiced, line: joined(backslashed)}
 	wide      = shape{name: "wide", cells: generator.wide, line: joined(minimal)}
 	fixed     = shape{name: "fixed", cells: generator.fixed, line: padded, noHeader: true}
+
+	// A record of this shape is an order of three tagged lines.
+	nested = shape{name: "nested", cells: generator.order, line: tagged, noHeader: true}
 
 	// These are not among the shapes that flatiron was tuned on.
 	oneColumn = shape{name: "one column", cells: func(g generator) []string { return []string{g.words(1, 3)} }, line: joined(minimal), noHeader: true}
@@ -119,6 +123,8 @@ func (g generator) fixed() (cells []string) {
 	return cells
 }
 
+func (g generator) order() []string { return slices.Concat(g.fixed(), g.fixed(), g.fixed()) }
+
 // harmed puts a quoted word in one record of every so many.
 func harmed(every int) func(generator) []string {
 	return func(g generator) []string {
@@ -169,4 +175,9 @@ func padded(cells []string) (line string) {
 		line += cell + strings.Repeat(" ", fixedWidths[i]-utf8.RuneCountInString(cell))
 	}
 	return line
+}
+
+func tagged(cells []string) string {
+	n := len(fixedWidths)
+	return "O" + padded(cells[:n]) + "\r\nL" + padded(cells[n:2*n]) + "\r\nL" + padded(cells[2*n:])
 }
