@@ -215,6 +215,8 @@ func TestRemedy(t *testing.T) {
 		{"spark", "\"x,x\",\"y\ry\"\n", compare.Remedy{LineBreaks: true}},
 		{"bulk-insert", "\"x,x\",\"y\ny\"\n", compare.Remedy{}},
 		{"postgres", "x\x00,y\n", compare.Remedy{Rejects: true}},
+		{"ssis-2008", "x|~|,y\n", compare.Remedy{Collides: true}},
+		{"ssis-2008", "\"x\"\"\",y\n", compare.Remedy{}},
 		{"ssis", "x\n", compare.Remedy{Rejects: true}},
 	} {
 		if got := audit(t, strings.NewReader("a,b\n"+c.records), c.as, lenient(), &list{}).Remedy; *got != c.want {

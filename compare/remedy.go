@@ -18,6 +18,8 @@ type Remedy struct {
 	LineBreaks bool
 	// Rejects says that some records cannot be read or cannot be loaded, and must be set aside.
 	Rejects bool
+	// Collides says that a value holds a qualifier that has no escape, so that the user must choose another.
+	Collides bool
 }
 
 // A tokenSet has a bit for each token that a census watches.
@@ -45,7 +47,11 @@ func newCensus(as *importer.Importer, file importer.File) census {
 		return census{obstacle: err}
 	}
 	c.plan, c.watched = plan, strings.Split(plan.Target.Forbidden, "")
-	if d := plan.File.Table.Dialect; d.Quote == "" && d.Escape.Char == "" {
+	switch d := plan.File.Table.Dialect; {
+	case d.Escape.Char != "", d.Doubles():
+	case d.Quote != "":
+		c.watched = append(c.watched, d.Quote)
+	default:
 		if d.Newline == "\n" || d.Newline == "\r\n" || d.Newline == "\r" {
 			c.watched = append(c.watched, "\r", "\n")
 		}
@@ -110,9 +116,11 @@ func (c *census) prescribe(s *Summary, counts parse.Counts) {
 		}
 		return
 	}
+	lacksCharacters := s.Causes[Encoding] > 0 && !c.plan.File.Encoding.IsUTF8()
 	r := &Remedy{
 		LineBreaks: c.holds("\r") || c.holds("\n"),
-		Rejects:    counts.Rejected > 0 || s.Causes[Truncated] > 0 || c.holds("\x00"),
+		Rejects:    counts.Rejected > 0 || s.Causes[Truncated] > 0 || c.holds("\x00") || lacksCharacters,
+		Collides:   c.holds(c.plan.File.Table.Dialect.Quote),
 	}
 	if c.holds(c.plan.File.Table.Dialect.Delimiter) {
 		r.Delimiter = c.spareDelimiter()

@@ -44,6 +44,9 @@ func suggestFix(c *cli.Context, s *compare.Summary, r *parse.Reader) {
 		args = append(args, "--rejects", shellWord(unusedName(file, "rejects")))
 		s.Caveats = append(s.Caveats, "Records that no rewrite can mend are set aside.")
 	}
+	if s.Remedy.Collides {
+		s.Caveats = append(s.Caveats, "A value holds the qualifier, so this will stop and name a free one to set the importer to.")
+	}
 	s.Fix = strings.Join(append(args, "-o", shellWord(unusedName(file, "fixed"))), " ")
 }
 
