@@ -32,6 +32,8 @@ type plan struct {
 	special scan.Set
 	// entangled holds the bytes of all tokens, if two of them can overlap as | and |~| do.
 	entangled string
+	// qualifies says, by a field's flags, whether it is qualified even if it need not be.
+	qualifies [8]bool
 	// These are the ways to write a whole batch at once. Either may be nil.
 	splice  *splice
 	pattern *scan.Pattern
@@ -55,7 +57,11 @@ func newPlan(source Source, target dialect.Target) (*plan, error) {
 	}
 
 	p.special.Add(p.specialBytes())
-	if !p.to.Positional() && target.Admit == nil && max(len(p.to.Quote), len(p.to.Null)) <= scan.MaxPiece {
+	for flags := range record.Flags(len(p.qualifies)) {
+		p.qualifies[flags] = p.to.Quote != "" && flags&record.Null == 0 &&
+			(target.Quoting == dialect.All || target.Quoting == dialect.Keep && flags&record.Qualified != 0)
+	}
+	if !p.to.Positional() && max(len(p.to.Quote), len(p.to.Null)) <= scan.MaxPiece {
 		p.pattern = p.newPattern()
 	}
 	p.splice = p.newSplice()

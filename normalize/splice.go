@@ -24,7 +24,7 @@ type splice struct {
 // newSplice returns nil if the output differs from the input in more than its quoting.
 func (p *plan) newSplice() *splice {
 	from, to, target := p.from, p.to, p.target
-	if target.Quoting != dialect.Keep || target.LineBreaks != nil || target.Admit != nil || strings.ContainsAny(target.Forbidden, "\r\n") ||
+	if target.Quoting != dialect.Keep || target.LineBreaks != nil || strings.ContainsAny(target.Forbidden, "\r\n") ||
 		from.Trim || from.QuoteToken != "" || from.Delimiter != to.Delimiter || from.Null != to.Null ||
 		!slices.Equal(from.Widths, to.Widths) || from.Ragged != to.Ragged {
 		return nil

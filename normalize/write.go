@@ -58,7 +58,7 @@ type writeStage struct {
 	refusals []refusal
 	seen     rivals
 
-	built, encoded, value, tokenized, restored []byte
+	built, encoded, value, tokenized, restored, scratch []byte
 	// found marks the batch's special bytes, for writing it field by field.
 	found scan.Mask
 	// weavers are kept by line end.
@@ -83,7 +83,7 @@ func (s *writeStage) Prepare(b *record.Batch) {
 	if s.to.LongQuote() {
 		s.seen = rivalsIn(b.Raw)
 	}
-	if text, ok := s.whole(b); ok {
+	if text, ok := s.whole(b); ok && s.admits(b) {
 		if s.text, ok = s.encode(text); ok {
 			return
 		}
@@ -135,7 +135,9 @@ func (s *writeStage) whole(b *record.Batch) ([]byte, bool) {
 		return s.built, true
 	}
 	other := func(dst []byte, f record.Field, column int) ([]byte, bool) {
-		dst, fault := s.appendField(dst, b, f, &dialect.Cell{Column: column}, true)
+		cell := cellOf(b)
+		s.describe(&cell, b, f, column)
+		dst, fault := s.appendCell(dst, &cell, true)
 		return dst, fault == nil
 	}
 	for from := 0; from < b.Len(); {
@@ -150,6 +152,28 @@ func (s *writeStage) whole(b *record.Batch) ([]byte, bool) {
 		from = to
 	}
 	return s.built, true
+}
+
+// admits reports whether the target's own test passes every value of the batch.
+func (s *writeStage) admits(b *record.Batch) bool {
+	if s.target.Admit == nil {
+		return true
+	}
+	s.found = s.special.Find(s.found, b.Raw)
+	cell := cellOf(b)
+	for row := range b.Rows {
+		for column, f := range b.Record(row) {
+			s.describe(&cell, b, f, column)
+			if s.isSpecial(f) || !cell.Null && s.reserved(cell.Value) {
+				// Only writing the value shows what becomes of it.
+				s.scratch, _ = s.appendCell(s.scratch[:0], &cell, true)
+			}
+			if s.target.Admit(cell) != nil {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 func (s *writeStage) weaver(lineEnd string) *scan.Weaver {

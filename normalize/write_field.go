@@ -12,37 +12,40 @@ import (
 	"github.com/flatiron/flatiron/parse/record"
 )
 
+// appendRecord writes one record so that it reads back, or says why it cannot.
 func (s *writeStage) appendRecord(dst []byte, b *record.Batch, row int) ([]byte, *record.Fault) {
-	cell := dialect.Cell{Columns: b.Columns, Header: b.Kind == record.Header}
+	cell := cellOf(b)
 	for column, f := range b.Record(row) {
-		if cell.Column = column; column > 0 {
+		if column > 0 {
 			dst = append(dst, s.to.Delimiter...)
 		}
+		s.describe(&cell, b, f, column)
 		var fault *record.Fault
-		special := f.Flags&record.Escaped != 0 || s.found.Any(int(f.Start), int(f.End))
-		if dst, fault = s.appendField(dst, b, f, &cell, special); fault != nil {
+		if dst, fault = s.appendCell(dst, &cell, s.isSpecial(f)); fault == nil && s.target.Admit != nil {
+			if err := s.target.Admit(cell); err != nil {
+				fault = &record.Fault{Err: errors.Join(record.ErrUnwritable, err), Message: err.Error()}
+			}
+		}
+		if fault != nil {
+			fault.At = b.Source(f, min(fault.At, int(f.End-f.Start)))
 			return dst, fault
 		}
 	}
 	return append(dst, s.lineEnd(b, row)...), nil
 }
 
-// appendField writes one value so that it reads back, or says why it cannot.
-// Special is false only if the value is known to hold no special byte.
-func (s *writeStage) appendField(dst []byte, b *record.Batch, f record.Field, cell *dialect.Cell, special bool) ([]byte, *record.Fault) {
-	cell.Value, cell.Null = b.Value(f), f.Flags&record.Null != 0
-	cell.Qualified = s.to.Quote != "" && !cell.Null &&
-		(s.target.Quoting == dialect.All || s.target.Quoting == dialect.Keep && f.Flags&record.Qualified != 0)
-	dst, fault := s.appendCell(dst, cell, special)
-	if fault == nil && s.target.Admit != nil {
-		if err := s.target.Admit(*cell); err != nil {
-			fault = &record.Fault{Err: errors.Join(record.ErrUnwritable, err), Message: err.Error()}
-		}
-	}
-	if fault != nil {
-		fault.At = b.Source(f, min(fault.At, int(f.End-f.Start)))
-	}
-	return dst, fault
+// describe sets the cell to a field. Building a new cell for each would cost more than writing it.
+func (p *plan) describe(cell *dialect.Cell, b *record.Batch, f record.Field, column int) {
+	cell.Value, cell.Column, cell.Null, cell.Qualified = b.Value(f), column, f.Flags&record.Null != 0, p.qualifies[f.Flags&7]
+}
+
+func cellOf(b *record.Batch) dialect.Cell {
+	return dialect.Cell{Columns: b.Columns, Header: b.Kind == record.Header}
+}
+
+// isSpecial is false only if the value holds no special byte.
+func (s *writeStage) isSpecial(f record.Field) bool {
+	return f.Flags&record.Escaped != 0 || s.found.Any(int(f.Start), int(f.End))
 }
 
 // appendCell updates the cell to what it wrote. A fault's offset is in the value.

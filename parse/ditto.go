@@ -23,8 +23,8 @@ func (s *screen) firstDitto(b *record.Batch, rows int) (int, stop) {
 	s.innerBreaks = s.breaks.Positions(s.innerBreaks)
 	wide := func(line []byte) bool { return bytes.Count(line, delimiter) >= b.Columns-1 }
 
-	i := 0
-	for _, at := range s.innerBreaks {
+	i, fewTyped := 0, s.typedColumns() < 2
+	for n, at := range s.innerBreaks {
 		if typedStart && isLetter(b.Raw[at+1]) {
 			continue
 		}
@@ -33,6 +33,9 @@ func (s *screen) firstDitto(b *record.Batch, rows int) (int, stop) {
 		}
 		if i >= rows {
 			break
+		}
+		if notLast := n+1 < len(s.innerBreaks) && s.innerBreaks[n+1] < b.Rows[i].End; notLast && fewTyped {
+			continue
 		}
 		text, rest := b.Raw[b.Rows[i].Start:b.Rows[i].End], b.Raw[min(at+1, b.Rows[i].End):b.Rows[i].End]
 		end, next := d.CutLine(rest)
@@ -45,6 +48,15 @@ func (s *screen) firstDitto(b *record.Batch, rows int) (int, stop) {
 		}
 	}
 	return rows, stop{}
+}
+
+func (s *screen) typedColumns() (count int) {
+	for _, shape := range s.shapes() {
+		if shape.Typed() {
+			count++
+		}
+	}
+	return count
 }
 
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }

@@ -114,7 +114,7 @@ func wideJobs() []job {
 		jobs = append(jobs, job{args: "normalize --to " + importer.name, shape: sparse, check: holdsDialect(importer.writes)})
 	}
 	jobs = append(jobs, job{args: "normalize --to bulk-insert", shape: sparse, check: holdsTable(parse.Options{
-		Settings: dialect.Settings{Delimiter: new("|^|"), Quote: new(""), Newline: new("|#|\r\n")}, Header: new(false)})})
+		Settings: dialect.Settings{Delimiter: new("~|^"), Quote: new(""), Newline: new("~#^\r\n")}, Header: new(false)})})
 	for _, name := range []string{"ssis-2008", "ssis", "bulk-insert", "postgres", "mysql", "sqlite", "hive", "spark"} {
 		jobs = append(jobs, job{args: "diff --as " + name, shape: sparse, check: countsRecords})
 	}

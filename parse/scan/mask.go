@@ -23,7 +23,12 @@ func (m Mask) Clear(at int) { m[uint(at)/blockSize] &^= 1 << (uint(at) % blockSi
 
 // Any reports whether a bit in [start, end) is set.
 func (m Mask) Any(start, end int) bool {
-	return m[:blocks(end)].Next(start) < end
+	for ; start < end; start += blockSize - start&63 {
+		if word := m[start>>6] >> (start & 63); word != 0 {
+			return start+bits.TrailingZeros64(word) < end
+		}
+	}
+	return false
 }
 
 // Empty reports whether no bit is set.
