@@ -13,6 +13,14 @@ func unwritable(at int, hint, message string) *record.Fault {
 	return &record.Fault{At: at, Err: record.ErrUnwritable, Message: message, Hint: hint}
 }
 
+// orQualify adds the advice to qualify, unless a named target may have no qualifier to offer.
+func (p *plan) orQualify(hint string) string {
+	if p.target.BareTable {
+		return hint
+	}
+	return hint + ", or add --to-quote dquote"
+}
+
 func forbidden(at int, c byte) *record.Fault {
 	if c == '\r' || c == '\n' {
 		return unwritable(at, "replace line breaks with --line-breaks space", "the value holds a line break, which the output cannot")

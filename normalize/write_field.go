@@ -200,10 +200,10 @@ func (p *plan) appendUnqualified(dst, value []byte, special bool) ([]byte, *reco
 	case bad >= 0 && (value[bad] == '\r' || value[bad] == '\n'):
 		return dst, forbidden(bad, value[bad])
 	case bad >= 0:
-		return dst, unwritable(bad, "choose another --to-delimiter, or add --to-quote dquote",
+		return dst, unwritable(bad, p.orQualify("choose another --to-delimiter"),
 			"the value collides with the delimiter or line end, and the output has no qualifier")
 	case len(value) > 0 && p.reserved(dst[start:]), len(value) == 0 && to.Null != "" && p.reserved(nil):
-		return dst, unwritable(0, "choose another --to-null, or add --to-quote dquote",
+		return dst, unwritable(0, p.orQualify("choose another --to-null"),
 			fmt.Sprintf("the text %q would be taken for NULL or a mark, and the output has no qualifier", value))
 	}
 	return dst, nil
