@@ -1,7 +1,6 @@
 package normalize
 
 import (
-	"bytes"
 	"math/bits"
 
 	"github.com/flatiron/flatiron/parse/record"
@@ -13,7 +12,6 @@ type trait uint8
 
 const (
 	unqualified = trait(record.Text) + 1 + iota
-	severalWords
 	leadingBlank
 	overlong
 	traitCount
@@ -115,9 +113,6 @@ func (c *columnEvidence) traits(value []byte, qualified bool) traitSet {
 			traits |= 1 << leadingBlank
 		}
 	}
-	if shape == record.Text && bytes.IndexByte(value[1:], ' ') >= 0 {
-		traits |= 1 << severalWords
-	}
 	if len(value) > 2*c.longest+2 {
 		traits |= 1 << overlong
 	}
@@ -127,6 +122,12 @@ func (c *columnEvidence) traits(value []byte, qualified bool) traitSet {
 // breaks reports whether a value is not of the column's evident shape.
 func (c *columnEvidence) breaks(traits traitSet) bool {
 	return c.shape.Typed() && !traits.has(trait(c.shape)) && !traits.has(trait(record.Blank))
+}
+
+// isFirstFigure reports whether a value is a number or date, in a column that has held only text.
+func (c *columnEvidence) isFirstFigure(traits traitSet) bool {
+	isFigure := traits.has(trait(record.Number)) || traits.has(trait(record.Date))
+	return isFigure && c.seen[record.Text] > 0 && c.seen[record.Number]+c.seen[record.Date] == 0
 }
 
 func (c *columnEvidence) misfit(traits traitSet) (p price) {

@@ -70,14 +70,13 @@ func (s *search) joinToll(line int) (toll price, possible bool) {
 // the field, or into one that could open the next.
 func (s *search) qualifiedToll(g *growth) price {
 	quotes := s.pieces[g.last].quotesAfter - s.pieces[g.first].quotesBefore
-	closes, opens := quotes > 1 && s.closes(g.last), s.opens(g.last+1)
-	tight := opens && !isPadding(s.text[s.pieces[g.last+1].start])
-	switch ends := closes && !s.closesWithin(g, quotes); {
+	tight := s.opens(g.last+1) && !isPadding(s.text[s.pieces[g.last+1].start])
+	switch ends := quotes > 1 && s.closes(g.last) && !s.closesWithin(g, quotes); {
 	case ends && tight:
 		return price{cost: costMergedFields, doubt: mergesFields}
 	case ends:
 		return price{cost: costFalseCloser}
-	case closes && opens, tight && quotes > 1:
+	case tight && quotes > 1:
 		return price{cost: costFalseCloser - 1}
 	}
 	return price{}

@@ -172,6 +172,9 @@ func (s *search) misfit(g *growth, index int, value []byte, damage price) price 
 	case p.doubt != 0:
 	case traits.has(leadingBlank) && column.costs[leadingBlank] == costLeadingBlank && damage.fixes&keptStrayQuote != 0:
 		p.doubt = splitsValue
+	case s.paths[g.after].fixes&keptDelimiter != 0 && column.isFirstFigure(traits):
+		// The record may instead have a figure too many.
+		p.doubt = mergesFields
 	case g.tight && traits.has(overlong) && column.costs[overlong] == costUnseen:
 		p.doubt = mergesFields
 	}

@@ -220,6 +220,14 @@ func TestLongValuesAreRepaired(t *testing.T) {
 	}
 }
 
+func TestEveryFieldOfAWideRecordIsRepaired(t *testing.T) {
+	values := slices.Repeat([]string{`the "big" one`, `say "a", then "b"`, `size 5"`, `"new" stock, red`}, 15)
+	sound := strings.Repeat(`"some plain text",`, len(values)-1) + "\"more plain text\"\n"
+	if got := readBetween(t, layout{sound, sound}, `"`+strings.Join(values, `","`)+"\"\n"); got.rows[0] != strings.Join(values, "|") {
+		t.Errorf("got %.80q", got.rows)
+	}
+}
+
 func TestTheSearchIsBounded(t *testing.T) {
 	for _, damage := range []string{strings.Repeat(`",`, 100_000), strings.Repeat(`"a", "b`, 5_000)} {
 		got := readBetween(t, texts, damage+"\n")

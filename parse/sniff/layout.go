@@ -38,12 +38,17 @@ func (t *trial) findLayout(g Given) {
 	}
 	usual := commonestCount(t.rows)
 	top := slices.IndexFunc(t.rows, func(r row) bool { return !t.likeTitle(r, usual) })
-	if top > 0 && g.mayHaveTitles() {
+	if top > 0 && g.mayHaveTitles() && beginsTable(t.rows[top:]) {
 		if t.layout = t.layoutFrom(top, g); t.names.clear && (t.names.usual > 0 || !slices.ContainsFunc(t.rows[:top], t.mayBeInTable)) {
 			return
 		}
 	}
 	t.layout = t.layoutFrom(0, g)
+}
+
+// beginsTable reports whether the first row is more than an odd line in a list of lone values.
+func beginsTable(rows []row) bool {
+	return 2*count(rows[1:], func(r row) bool { return r.count > 1 }) >= len(rows[1:])
 }
 
 // likeTitle reports whether a row holds at most one cell. The commas of a
