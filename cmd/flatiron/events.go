@@ -18,9 +18,9 @@ import (
 
 func rejectFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Category: repairCategory, Name: "rejects", TakesFile: true, Usage: "put refused records in `FILE` as they were, and let the rest through (exit status 3); in a batch, a folder"},
+		&cli.StringFlag{Category: repairCategory, Name: "rejects", TakesFile: true, Usage: "put refused records in `FILE` as they were, and let the rest through (exit status 3); in a batch, one for each input"},
 		&cli.Int64Flag{Category: repairCategory, Name: "max-rejects", Usage: "fail after more than `N` rejects (default: no limit)"},
-		&cli.StringFlag{Category: repairCategory, Name: "report", TakesFile: true, Usage: "list each repair, reject and omitted line in `FILE`, as JSON Lines; in a batch, a folder"},
+		&cli.StringFlag{Category: repairCategory, Name: "report", TakesFile: true, Usage: "list each repair, reject and omitted line in `FILE`, as JSON Lines; in a batch, one for each input"},
 	}
 }
 

@@ -2,11 +2,15 @@ package main
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
 )
 
 const filesCategory = "Files"
@@ -33,7 +37,7 @@ func inPlaceFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.BoolFlag{Category: filesCategory, Name: "in-place", Usage: "replace each input, keeping the original as FILE.bak"},
 		&cli.BoolFlag{Category: filesCategory, Name: "no-backup", Usage: "with --in-place, keep no original"},
-		&cli.BoolFlag{Category: filesCategory, Name: "again", Usage: "with --in-place, convert even a file that was already converted"},
+		&cli.BoolFlag{Category: filesCategory, Name: "again", Usage: "with --in-place, convert a file that a similar command has converted, or that has grown since"},
 	}
 }
 
@@ -55,9 +59,21 @@ func runBatch(c *cli.Context, options batch.Options, do func(context.Context, *b
 	}
 	results, err := batch.Run(ctx, options, do)
 	if err != nil {
-		return err
+		return logged{err}
 	}
 	return gravest(results)
+}
+
+// A logged error is already in --log.
+type logged struct{ error }
+
+func (l logged) Unwrap() error { return l.error }
+
+// logEarlyFailure tells the log why a job never began, as when its package or schema is missing.
+func logEarlyFailure(c *cli.Context, err error) {
+	if err != nil && c.IsSet("log") && !c.Bool("dry-run") && !errors.As(err, new(logged)) && !errors.As(err, new(exitStatus)) {
+		batch.LogFailure(c.String("log"), explain("", err))
+	}
 }
 
 // settings lists the flags that shape a converted file. It leaves out those that
@@ -74,8 +90,21 @@ func settings(c *cli.Context) (list []string) {
 			values = []string{c.String(name)}
 		}
 		for _, value := range values {
-			list = append(list, name+"="+value)
+			list = append(list, name+"="+oneSpelling(name, value))
 		}
 	}
 	return list
+}
+
+// oneSpelling keeps a command that says cp1252 for 1252 from passing for another.
+func oneSpelling(flag, value string) string {
+	switch strings.TrimPrefix(flag, "to-") {
+	case "delimiter", "quote", "newline":
+		return dialect.ParseOptional(value)
+	case "encoding":
+		if encoding, err := charset.Lookup(value); err == nil {
+			return encoding.String()
+		}
+	}
+	return value
 }

@@ -31,7 +31,7 @@ func newApp() *cli.App {
 		HideHelp:                  true,
 		Commands:                  append(commands(), completionCommand(), helpCommand(), versionCommand()),
 		DisableSliceFlagSeparator: true,
-		ExitErrHandler:            func(*cli.Context, error) {},
+		ExitErrHandler:            logEarlyFailure,
 		OnUsageError:              passUsageError,
 	}
 	for _, command := range app.Commands {

@@ -255,6 +255,21 @@ func TestPermissionsAreKept(t *testing.T) {
 	}
 }
 
+func TestHardLinks(t *testing.T) {
+	dir := t.TempDir()
+	writeFile(t, dir+"/a.csv", table("a", 1))
+	for _, name := range []string{"/b.csv", "/kept"} {
+		check(t, os.Link(dir+"/a.csv", dir+name))
+	}
+	newProcess(dir, "flatiron", "normalize", "*.csv", "--in-place", "--jobs=2", "--find=a", "--replace=aa").expect(t, 0, "")
+	expectFile(t, dir+"/kept", table("a", 1))
+	writeFile(t, dir+"/kept", "tomorrow's")
+	for _, name := range []string{"/a.csv", "/b.csv"} {
+		expectFile(t, dir+name, table("aa", 1))
+		expectFile(t, dir+name+".bak", table("a", 1))
+	}
+}
+
 func TestBusyInputIsLeftAlone(t *testing.T) {
 	const text = "id,note\n1,half a rec"
 	modes := []string{"--in-place", "--out-dir=out", "--output=out.csv", "-q"}

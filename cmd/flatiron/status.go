@@ -49,7 +49,7 @@ func conclude(err error) exitStatus {
 
 func statusOf(result batch.Result) exitStatus {
 	switch {
-	case errors.As(result.Err, new(*record.Error)), errors.As(result.Err, new(refusal)):
+	case errors.As(result.Err, new(*record.Error)), errors.As(result.Err, new(refusal)), errors.Is(result.Err, batch.ErrNotFlat):
 		return statusRefused
 	case result.Err != nil:
 		return statusTrouble

@@ -81,7 +81,7 @@ func gzipOf(data []byte) []byte {
 const control = `Package: flatiron
 Version: %s
 Architecture: %s
-Maintainer: The flatiron maintainers
+Maintainer: Flatiron maintainers <maintainers@users.noreply.flatiron.example>
 Installed-Size: %d
 Section: utils
 Priority: optional

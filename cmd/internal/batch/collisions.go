@@ -42,13 +42,14 @@ func (r *run) checkCollisions() error {
 			return fmt.Errorf("%w; give -o another name", err)
 		}
 	}
-	folders := []string{r.OutDir, r.SplitDir}
-	if r.several {
-		folders = append(folders, r.Rejects, r.Report)
+	if folder := r.OutDir + r.SplitDir; isRegularFile(folder) {
+		return fmt.Errorf("%s is a file, but a folder is needed", folder)
 	}
-	for _, folder := range folders {
-		if info, err := os.Stat(folder); err == nil && info.Mode().IsRegular() && r.named(folder).isFile() {
-			return fmt.Errorf("%s is a file, but a folder is needed, to hold a file for each input", folder)
+	for _, side := range []string{r.Rejects, r.Report} {
+		if r.several && isRegularFile(side) {
+			if err := c.write(r.named(side), "the rejects or report"); err != nil {
+				return fmt.Errorf("%w; nothing was written", err)
+			}
 		}
 	}
 	for _, t := range r.tasks {

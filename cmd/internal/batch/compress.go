@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"io"
@@ -30,7 +31,11 @@ func decompress(name string, r io.Reader) (io.ReadCloser, error) {
 		}
 		return decompressor{decoder}, nil
 	}
-	decoder, err := zstd.NewReader(r, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
+	buffered := bufio.NewReader(r)
+	if _, err := buffered.Peek(1); err != nil { // the library takes no frame at all for an empty text
+		return nil, damaged(err)
+	}
+	decoder, err := zstd.NewReader(buffered, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
 	if err != nil {
 		return nil, damaged(err)
 	}

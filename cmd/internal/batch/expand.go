@@ -54,6 +54,7 @@ func (r *run) expand() (sources []source, several bool) {
 	// A shell may have expanded a pattern, so names too are sifted, unless the
 	// user is plainly after a backup or rejects.
 	sift := r.unattended() || slices.ContainsFunc(r.Inputs, func(arg string) bool { return !isOwnName(arg) })
+	siftLitter := r.unattended() && slices.ContainsFunc(r.Inputs, func(arg string) bool { return !isLitter(arg) })
 	for _, arg := range r.Inputs {
 		named := newSource(arg, filepath.Base(arg))
 		switch {
@@ -62,6 +63,8 @@ func (r *run) expand() (sources []source, several bool) {
 			sources, several = append(sources, r.match(arg, folder, pattern, sift)...), true
 		case sift && isOwnName(arg), len(r.Inputs) > 1 && (r.isOwnLog(arg) || r.holdsLookalikes(arg)):
 			r.notef("%s: passed over, as flatiron's own work", arg)
+		case siftLitter && named.isRegular() && isLitter(arg):
+			r.notef("%s: passed over, as a temporary or system file", arg)
 		case named.err == nil && named.info.IsDir():
 			found := r.match(arg, arg, "*", true)
 			if len(r.Inputs) == 1 || !errors.Is(found[0].err, errNoMatch) || !r.isOwnFolder(arg) {
@@ -91,6 +94,11 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 func (r *run) match(arg, folder, pattern string, sift bool) (sources []source) {
 	options := []doublestar.GlobOption{doublestar.WithNoFollow()}
 	if namesIgnoreCase {
@@ -118,12 +126,16 @@ func isOwnName(name string) bool {
 	return hasAnySuffix(name, safefile.BackupSuffix, rejectsSuffix, reportSuffix, staleSuffix)
 }
 
-// passesOver picks out our own files, unfinished uploads, and what Windows and Office leave in folders.
-func (r *run) passesOver(path string) bool {
+// isLitter picks out unfinished uploads, and what Windows and Office leave in folders.
+func isLitter(path string) bool {
 	name := strings.ToLower(filepath.Base(path))
-	return isOwnName(name) || hasAnySuffix(name, ".tmp", ".part", ".partial", ".filepart", ".crdownload") ||
-		strings.HasPrefix(name, "~$") || name == "thumbs.db" || name == "desktop.ini" ||
-		r.isOwnLog(path) || r.outputsDiffer() && hasAnySuffix(name, r.Extension) && r.paths.within(path, r.OutDir+r.SplitDir)
+	return hasAnySuffix(name, ".tmp", ".part", ".partial", ".filepart", ".crdownload") ||
+		strings.HasPrefix(name, "~$") || name == "thumbs.db" || name == "desktop.ini"
+}
+
+func (r *run) passesOver(path string) bool {
+	return isOwnName(path) || isLitter(path) || r.isOwnLog(path) ||
+		r.outputsDiffer() && hasAnySuffix(path, r.Extension) && r.paths.within(path, r.OutDir+r.SplitDir)
 }
 
 // outputsDiffer is true when the extension tells an output from an input.

@@ -104,19 +104,25 @@ func (h history) admits(next conversion) error {
 			if slices.Contains(earlier.Settings, setting) {
 				name, _, _ := strings.Cut(setting, "=")
 				return fmt.Errorf("already converted by a different command with the same --%s, so it was left alone\n"+
-					"  start from the original, or add --again to convert the file as it now is", name)
+					"  start from the original, or add --again if this command is a further step", name)
 			}
 		}
 	}
 	return nil
 }
 
+// save files the history under the name of the file, and under the checksum of its content.
 func (h history) save(files *safefile.Group, path string) error {
-	path = historyPath(path)
-	if err := safefile.MakeHiddenFolder(filepath.Dir(path)); err != nil {
+	if err := safefile.MakeHiddenFolder(filepath.Dir(historyPath(path))); err != nil {
 		return err
 	}
-	file, err := files.Create(path)
+	// This copy is a courtesy, and a twin of the file may be writing it just now.
+	_ = h.write(files, filepath.Join(filepath.Dir(path), string(h[len(h)-1].After)), (*safefile.File).Commit)
+	return h.write(files, path, (*safefile.File).CommitDurably)
+}
+
+func (h history) write(files *safefile.Group, path string, commit func(*safefile.File) error) error {
+	file, err := files.Create(historyPath(path))
 	if err != nil {
 		return err
 	}
@@ -124,7 +130,7 @@ func (h history) save(files *safefile.Group, path string) error {
 	if err := json.NewEncoder(file).Encode(historyFile{historyVersion, h}); err != nil {
 		return err
 	}
-	return file.CommitDurably(safefile.Always)
+	return commit(file)
 }
 
 // pruneHistories forgets files that are gone and were converted long ago.

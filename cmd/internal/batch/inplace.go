@@ -2,8 +2,6 @@ package batch
 
 import (
 	"context"
-	"errors"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -14,31 +12,19 @@ import (
 	"github.com/flatiron/flatiron/cmd/internal/safefile"
 )
 
-var errAppended = errors.New("the file was converted earlier and has been added to since, so it was left alone\n" +
-	"  part the new records from the old, or add --again to convert all of it")
-
 func (r *run) convertInPlace(ctx context.Context, t *task, job *Job) (commit, error) {
 	before, err := job.input.checksum(math.MaxInt64)
 	if err != nil {
 		return nil, err
 	}
 	next := conversion{Before: before, Settings: fingerprints(r.Settings)}
-	stored, err := loadHistory(t.output.path)
-	past := stored.leadingTo(before)
-	switch {
-	case r.Again:
-		err = nil
-	case err != nil:
-	case past.includes(next):
+	past, doubt := r.recall(ctx, t, job.input, next)
+	if past.includes(next) {
 		r.stderr.Done.Add(t.info.Size())
 		return func() (string, error) { return "already converted", nil }, nil
-	case len(past) == 0 && len(stored) > 0 && job.input.beginsWith(stored[len(stored)-1]):
-		err = errAppended
-	default:
-		err = past.admits(next)
 	}
-	if err != nil {
-		return nil, err
+	if doubt != nil && !r.Again {
+		return nil, doubt
 	}
 	job.output.digest = xxhash.New()
 	if err := r.call(ctx, job); err != nil {
@@ -49,27 +35,6 @@ func (r *run) convertInPlace(ctx context.Context, t *task, job *Job) (commit, er
 		next.Size = 0 // we only cut off the end, so a fresh file may well begin the same way
 	}
 	return func() (string, error) { return r.commitInPlace(t, job, past, next) }, nil
-}
-
-// checksum sums the input's first bytes, and leaves it at its start.
-func (in *input) checksum(size int64) (checksum, error) {
-	if err := in.rewind(); err != nil {
-		return "", err
-	}
-	digest := xxhash.New()
-	if _, err := io.Copy(digest, io.LimitReader(in, size)); err != nil {
-		return "", err
-	}
-	return checksumOf(digest.Sum64()), in.rewind()
-}
-
-// beginsWith reports whether the input starts with what a conversion wrote.
-func (in *input) beginsWith(c conversion) bool {
-	if info, err := in.file.Stat(); c.Size == 0 || err == nil && info.Size() <= c.Size && !isCompressed(in.name) {
-		return false
-	}
-	sum, _ := in.checksum(c.Size)
-	return sum == c.After
 }
 
 func (r *run) commitInPlace(t *task, job *Job, past history, next conversion) (string, error) {
@@ -101,7 +66,7 @@ func (r *run) replace(t *task, job *Job) (outcome string, err error) {
 		job.input.Close()
 	}
 	unchanged := func() error { return safefile.Unchanged(path, t.info) }
-	err = job.output.staged.CommitDurably(unchanged)
+	err = job.output.staged.CommitDurablyIf(unchanged)
 	if err != nil && backup != "" && unchanged() == nil {
 		os.Remove(backup)
 	}

@@ -48,7 +48,7 @@ func Open(name string) (io.ReadCloser, error) {
 }
 
 func (s source) open(toReplace bool, progress *atomic.Int64) (*input, error) {
-	in := &input{file: &countedFile{total: progress}, name: s.name, rewindable: s.isRegular()}
+	in := &input{file: &countedFile{total: progress}, name: safefile.OriginalName(s.name), rewindable: s.isRegular()}
 	err := s.err
 	switch {
 	case err != nil:
@@ -81,6 +81,7 @@ func (in *input) begin() error {
 		return err
 	case in.rewindable:
 		in.Reader = in.file
+		return refuseDocument(in.file.File)
 	default:
 		in.Reader = struct{ io.Reader }{in.file}
 	}

@@ -53,10 +53,20 @@ func (l *runLog) close() error {
 	return cmp.Or(l.err, cannotWrite(l.file.Name(), l.file.Close()))
 }
 
+// LogFailure logs a call that failed before [Run]. Since nothing has checked
+// that the log is no input, it must be new or begin as ours do.
+func LogFailure(name, message string) {
+	var log runLog
+	if (!isRegularFile(name) || hasLogHeading(name)) && log.open(name) == nil {
+		log.add(message)
+		_ = log.close() // the failure itself is on standard error
+	}
+}
+
 func now() string { return time.Now().Format(time.RFC3339) }
 
 func hasLogHeading(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	if !isRegularFile(path) {
 		return false
 	}
 	file, err := os.Open(path)

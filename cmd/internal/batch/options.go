@@ -37,11 +37,12 @@ type Options struct {
 	Audit bool
 	// Finish ends a shared output, after the last input.
 	Finish func(out io.Writer) error
-	// Rejects and Report name files, or in a batch folders with a file for each input.
+	// Rejects and Report name files. In a batch they name a folder, or begin the names of the files.
 	Rejects, Report string
 
 	// Settings are the flags that shape the result, as NAME=VALUE. By them
-	// InPlace knows a file that it has already converted, unless Again is set.
+	// InPlace knows a file that it has already converted. Again converts one
+	// that other settings may have made, or that has grown since.
 	Settings        []string
 	Again, NoBackup bool
 

@@ -95,11 +95,14 @@ func (r *run) beside(given, name string) destination {
 	if given == "" {
 		return destination{}
 	}
-	d := r.named(given)
-	if isFolder(given) || d.isFile() && (r.several || os.IsPathSeparator(given[len(given)-1])) {
-		return r.inFolder(given, name)
+	switch d := r.named(given); {
+	case isFolder(given), os.IsPathSeparator(given[len(given)-1]):
+	case !r.several || !d.isFile():
+		return d
+	case filepath.Ext(given) != "" || isRegularFile(given): // as after a night on which a shell found one file
+		return r.inFolder(filepath.Dir(given), filepath.Base(given)+"."+name)
 	}
-	return d
+	return r.inFolder(given, name)
 }
 
 func (r *run) inFolder(folder, name string) destination {

@@ -37,6 +37,8 @@ type run struct {
 	shared *sink
 	paths  resolver
 	files  safefile.Group
+	// turns has a mutex for each stamp.
+	turns  sync.Map
 	stderr *terminal.Progress
 	log    runLog
 	stop   context.CancelCauseFunc

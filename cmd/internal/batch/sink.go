@@ -151,7 +151,7 @@ func (s *sink) commit() error {
 		return err
 	}
 	if s.run.InPlace {
-		return cannotWrite(s.name, s.staged.CommitDurably(safefile.Always))
+		return cannotWrite(s.name, s.staged.CommitDurably())
 	}
 	return cannotWrite(s.name, s.staged.Commit())
 }

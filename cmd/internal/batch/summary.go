@@ -39,11 +39,7 @@ func (r *run) table() string {
 			counts = Counts{}
 			unfinished++
 		}
-		outcome := cmp.Or(t.result.outcome, "interrupted")
-		if counts.Rejected > 0 && !r.DryRun {
-			outcome += "; rejects in " + t.rejects.name
-		}
-		row(t.name, counts, outcome)
+		row(t.name, counts, cmp.Or(t.result.outcome, "interrupted"))
 		total.Records += counts.Records
 		total.Repaired += counts.Repaired
 		total.Rejected += counts.Rejected

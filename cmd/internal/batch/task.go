@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"sync"
 	"time"
 
 	"github.com/flatiron/flatiron/cmd/internal/safefile"
@@ -24,6 +26,11 @@ const (
 type commit func() (outcome string, err error)
 
 func (r *run) runTask(ctx context.Context, t *task) {
+	if r.InPlace && t.isRegular() { // or two names of one file would lock each other out
+		turn, _ := r.turns.LoadOrStore(stampOf(t.info), new(sync.Mutex))
+		turn.(*sync.Mutex).Lock()
+		defer turn.(*sync.Mutex).Unlock()
+	}
 	job := r.newJob(t)
 	finish, err := r.convert(ctx, t, job)
 	if safefile.IsClosedPipe(err) {
@@ -35,6 +42,7 @@ func (r *run) runTask(ctx context.Context, t *task) {
 		outcome := ""
 		if err == nil {
 			outcome, err = finish()
+			outcome += r.whereIs("rejects", job.Rejects) + r.whereIs("report", job.Report)
 		}
 		if err != nil && ctx.Err() != nil {
 			return err
@@ -165,6 +173,13 @@ func (r *run) commitSides(job *Job) error {
 	return nil
 }
 
+func (r *run) whereIs(what string, side io.Writer) string {
+	if s, ok := side.(*sink); ok && s.written > 0 && !r.DryRun {
+		return "; " + what + " in " + s.name
+	}
+	return ""
+}
+
 func (r *run) did(done, wouldDo string) string {
 	if r.DryRun {
 		return wouldDo
@@ -188,13 +203,15 @@ func (r *run) aftermath(t *task, job *Job, err error) string {
 		return r.setAside(name, func() error { return safefile.Rename(name, name+staleSuffix) })
 	case job.split != nil && r.several:
 		return r.setAside(t.split.path(1), func() error { return t.split.setAsideFrom(1) })
+	case !r.Shared && job.output == r.shared && job.output.isFile() && isRegularFile(r.Output):
+		return "  " + record.Printable(r.Output) + " still holds what it held before\n"
 	}
 	return ""
 }
 
 // setAside renames the output of an earlier run, so that it is not loaded again as today's.
 func (r *run) setAside(name string, rename func() error) string {
-	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
+	if !isRegularFile(name) {
 		return ""
 	}
 	said := fmt.Sprintf("the earlier %s %s set aside as %s", name, r.did("was", "would be"), name+staleSuffix)

@@ -73,6 +73,11 @@ func copyPermissions(f *os.File, model string, info fs.FileInfo) error {
 	return nil // the file system sets one mode for all its files
 }
 
+func hasOtherNames(path string) bool {
+	var stat unix.Stat_t
+	return unix.Stat(path, &stat) != nil || stat.Nlink > 1
+}
+
 func renameIf(from, to string, stillWanted func() error) error {
 	if err := stillWanted(); err != nil {
 		return err

@@ -57,6 +57,16 @@ func copyPermissions(f *os.File, model string, info fs.FileInfo) error {
 	return nil
 }
 
+func hasOtherNames(path string) bool {
+	f, err := os.Open(path)
+	if err != nil {
+		return true
+	}
+	defer f.Close()
+	var info windows.ByHandleFileInformation
+	return windows.GetFileInformationByHandle(windows.Handle(f.Fd()), &info) != nil || info.NumberOfLinks > 1
+}
+
 // renameIf tries for two seconds, since virus scanners and indexers hold new files open.
 func renameIf(from, to string, stillWanted func() error) error {
 	for deadline := time.Now().Add(2 * time.Second); ; time.Sleep(20 * time.Millisecond) {

@@ -117,11 +117,13 @@ func (f *File) Folder() (string, error) {
 }
 
 // Commit puts the file in its target's place.
-func (f *File) Commit() error { return f.commitIf(Always) }
+func (f *File) Commit() error { return f.commitIf(always) }
 
-// CommitDurably is Commit for a file that must outlast a power cut. It goes
-// ahead only while stillWanted returns nil.
-func (f *File) CommitDurably(stillWanted func() error) error {
+// CommitDurably is Commit for a file that must outlast a power cut.
+func (f *File) CommitDurably() error { return f.CommitDurablyIf(always) }
+
+// CommitDurablyIf goes ahead only while stillWanted returns nil.
+func (f *File) CommitDurablyIf(stillWanted func() error) error {
 	if err := f.Sync(); err != nil {
 		return err
 	}
@@ -167,10 +169,9 @@ func (f *File) remove() {
 }
 
 // Rename moves a file over another, waiting a little for one that is in use.
-func Rename(from, to string) error { return renameIf(from, to, Always) }
+func Rename(from, to string) error { return renameIf(from, to, always) }
 
-// Always is the condition of a commit that has none.
-func Always() error { return nil }
+func always() error { return nil }
 
 func ignoreExisting(err error) error {
 	if errors.Is(err, fs.ErrExist) {
