@@ -203,9 +203,11 @@ func (s *search) begin(after, piece int) {
 	s.schedule(g)
 }
 
-// dropsOnlyTrailing reports whether a whole path merely leaves out empty fields after a filled one.
+// dropsOnlyTrailing reports whether a whole path merely leaves out empty fields
+// after a filled one, in a column that other records fill too.
 func (s *search) dropsOnlyTrailing(p *path) bool {
-	return p.cell.start < p.cell.end && s.paths[p.previous].fixes == 0 && p.fixes == droppedEmptyField
+	return p.cell.start < p.cell.end && s.columns.columns[p.columns-1].longest > 0 &&
+		s.paths[p.previous].fixes == 0 && p.fixes == droppedEmptyField
 }
 
 // finish records a path that ends a line, if it is a whole record.
