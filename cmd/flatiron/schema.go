@@ -83,10 +83,8 @@ func draftOptions(c *cli.Context) (options parse.Options, types []schema.RecordT
 		options, err = readingOptions(c)
 		return options, nil, err
 	}
-	for _, flag := range readingFlags() {
-		if name := flag.Names()[0]; c.IsSet(name) && name != "ragged" && name != "encoding" {
-			return options, nil, fmt.Errorf("--tag describes the lines, so --%s would do nothing", name)
-		}
+	if name := firstSet(c, readingFlags(), "ragged", "encoding"); name != "" {
+		return options, nil, fmt.Errorf("--tag describes the lines, so --%s would do nothing", name)
 	}
 	options.Ragged = c.Bool("ragged")
 	options.Encoding, _ = cutBOM(c.String("encoding"))

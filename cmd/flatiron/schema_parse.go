@@ -30,8 +30,10 @@ func schemaOptions(c *cli.Context) (schema.Options, error) {
 	if err != nil {
 		return schema.Options{}, err
 	}
-	others := slices.Concat(readingFlags(), repairFlags(), rejectFlags(), xmlFlags(), againstFlags(),
-		[]cli.Flag{managerFlag(), strictFlag(), &cli.BoolFlag{Name: "repair"}})
+	if name := firstSet(c, slices.Concat(repairFlags(), rejectFlags(), []cli.Flag{&cli.BoolFlag{Name: "repair"}})); name != "" {
+		return schema.Options{}, fmt.Errorf("a schema takes a file whole or not at all, so --%s does not apply; flatiron normalize can repair it or set records aside first", name)
+	}
+	others := slices.Concat(readingFlags(), xmlFlags(), againstFlags(), []cli.Flag{managerFlag(), strictFlag()})
 	if err := refuseOthers(c, others, "quote", "newline", "encoding", "skip", "skip-empty", "max-record", "root"); err != nil {
 		return schema.Options{}, err
 	}

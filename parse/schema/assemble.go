@@ -47,6 +47,11 @@ type Assembler struct {
 	text, encoded, scratch []byte
 	// unused is the size of the missing positional fields at the end of text.
 	unused int
+	// unended is the bare field that text ends in, if nothing has closed it.
+	unended *node
+	// blank was last written as a blank line, which made the file's size blankEnd.
+	blank             *node
+	blankEnd, flushed int64
 }
 
 // NewAssembler prepares to write one file.
@@ -78,6 +83,7 @@ func (a *Assembler) Append(ctx context.Context, w io.Writer, xml io.Reader) erro
 			"assemble each into a file of its own, with --out-dir")
 	default:
 		a.message(a.body, true)
+		a.refuseBlankEnd()
 		a.Messages++
 	}
 	if a.err = a.in.Finish(); a.err == nil {
@@ -86,6 +92,13 @@ func (a *Assembler) Append(ctx context.Context, w io.Writer, xml io.Reader) erro
 	}
 	a.in = nil
 	return a.err
+}
+
+func (a *Assembler) refuseBlankEnd() {
+	if a.blank != nil && a.blankEnd >= a.size() && a.trailer == nil {
+		a.refuse(record.ErrUnwritable, fmt.Sprintf("the last %s is empty, and a blank line at the end of a file reads as none", a.blank.path()),
+			"leave it out, or give it empty fields that --to-quote dquote can mark")
+	}
 }
 
 // Finish writes the trailer.
@@ -112,7 +125,7 @@ func (a *Assembler) message(p *part, present bool) {
 	case !last.closed():
 		a.text = append(a.text, cmp.Or(a.options.Newline, crlf)...)
 	}
-	a.last = p
+	a.last, a.unended, a.blank = p, nil, nil
 	a.record(p.node, present)
 }
 
@@ -135,13 +148,15 @@ func (a *Assembler) refuse(kind error, message, hint string) {
 
 func (a *Assembler) put(t *token) {
 	if t != nil {
-		a.text = append(a.text, t.text...)
+		a.text, a.unended = append(a.text, t.text...), nil
 	}
 }
 
+func (a *Assembler) size() int64 { return a.flushed + int64(len(a.text)) }
+
 func (a *Assembler) flush() {
 	text := a.text
-	if a.text = a.text[:0]; a.failed() || len(text) == 0 {
+	if a.text, a.flushed = a.text[:0], a.size(); a.failed() || len(text) == 0 {
 		return
 	}
 	if !a.ruler.encoding.IsUTF8() {
@@ -179,6 +194,8 @@ func (a *Assembler) record(n *node, present bool) {
 	c, start := cursor{record: n}, len(a.text)
 	if !n.Positional {
 		a.put(n.tag)
+	} else if n.tag != nil {
+		a.unended = nil
 	}
 	var attributes []xmlin.Attribute
 	if present {
@@ -218,7 +235,10 @@ func (a *Assembler) refuseAttributes(n *node, attributes []xmlin.Attribute) {
 func (a *Assembler) child(c *cursor, n *node) {
 	turns := 0
 	for ; turns < n.Max && c.pending && n.begins(a.in.Name); turns++ {
-		a.occurrence(c, n, true, turns > 0)
+		start := a.size()
+		if a.occurrence(c, n, true, turns > 0); turns >= n.Min && n.vanishes(a.size()-start) {
+			a.blank, a.blankEnd = n, a.size()
+		}
 	}
 	if turns == 0 && n.Min == 0 && !n.isGroup() {
 		a.absent(c, n)
@@ -229,6 +249,13 @@ func (a *Assembler) child(c *cursor, n *node) {
 		}
 		a.occurrence(c, n, false, turns > 0)
 	}
+}
+
+// vanishes reports whether an occurrence of the given size is a blank line that would not be read at the end of a file.
+func (n *node) vanishes(size int64) bool {
+	r := n.record
+	oneColumn := n.fields == 1 && n.Max > 1 && r.Order == layout.Postfix
+	return r.delimiter.breaksLines() && size == int64(len(r.delimiter.text)) && !oneColumn && !n.isGroup() && !n.repeats()
 }
 
 func (a *Assembler) refuseMissing(c *cursor, n *node) {

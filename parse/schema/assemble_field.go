@@ -24,6 +24,7 @@ func (a *Assembler) field(c *cursor, n *node, value []byte, again bool) {
 		value = a.convert(n, value)
 	}
 	if n.positional() {
+		a.refuseRunOn(n)
 		a.positionalField(n, value)
 		return
 	}
@@ -32,13 +33,24 @@ func (a *Assembler) field(c *cursor, n *node, value []byte, again bool) {
 	if n.Length > 0 {
 		value = padded(nil, n, value, n.Length-utf8.RuneCount(value), 1)
 	}
+	if len(value) > 0 || n.wrap != "" {
+		a.refuseRunOn(n)
+	}
 	if n.wrap != "" {
 		a.wrappedField(n, value)
 	} else {
 		a.bareField(n, value)
+		a.unended = n
 	}
 	if a.closeSlot(c); !filled {
 		c.empty, c.missing, c.missingSlots, c.hasEmpty = c.empty+len(a.text)-start, 0, 0, n
+	}
+}
+
+func (a *Assembler) refuseRunOn(n *node) {
+	if a.unended != nil {
+		a.refuse(record.ErrUnwritable, fmt.Sprintf("nothing in the schema would set %s apart from the %s before it", n.path(), a.unended.Name),
+			"a record around them needs a child_delimiter and its child_delimiter_type")
 	}
 }
 
@@ -126,8 +138,9 @@ func (a *Assembler) positionalField(n *node, value []byte) {
 func (a *Assembler) wrappedField(n *node, value []byte) {
 	a.text = append(a.text, n.wrap...)
 	escape, done := cmp.Or(n.escape, n.wrap), 0
+	wrapLead, escapeLead := n.wrap[0], escape[0]
 	for at, c := range value {
-		if (c == n.wrap[0] || c == escape[0]) && (dialect.HasToken(value[at:], n.wrap) || dialect.HasToken(value[at:], escape)) {
+		if (c == wrapLead || c == escapeLead) && (dialect.HasToken(value[at:], n.wrap) || dialect.HasToken(value[at:], escape)) {
 			a.text, done = append(append(a.text, value[done:at]...), escape...), at
 		}
 	}
@@ -135,12 +148,12 @@ func (a *Assembler) wrappedField(n *node, value []byte) {
 }
 
 func (a *Assembler) bareField(n *node, value []byte) {
-	done := 0
+	done, begins, escapes := 0, n.stops.begins, n.escape != ""
 	for at, c := range value {
-		if n.stops.begins[c] == never && c > '\r' && n.escape == "" || !n.needsEscape(value, at) {
+		if begins[c] == never && c > '\r' && !escapes || !n.needsEscape(value, at) {
 			continue
 		}
-		if n.escape == "" {
+		if !escapes {
 			a.refuse(record.ErrUnwritable, fmt.Sprintf("the value %.40q of %s holds a delimiter or line break", value, n.path()),
 				"the schema sets no wrap or escape character; --to-quote dquote supplies one")
 			return

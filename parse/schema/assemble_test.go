@@ -64,6 +64,15 @@ func TestAssemble(t *testing.T) {
 		{name: "missing optional fields", body: rec("R", commas, fld("a?"), fld("b?"), fld("c?"), rec("T?", tag("T"))), cases: []string{
 			"<R><b>2</b></R>", ",2", "<R><c/></R>", ",,", "<R><a>1</a><T/></R>", "1,T", "<R><T/></R>", "T",
 		}},
+		{name: "values that would run together", body: rec("R", lines, rec("W", "", rec("L+", commas, fld("a"), fld("b")), rec("T?", tag("T"), fld("n")))), cases: []string{
+			"<R><W><L><a>1</a><b>2</b></L><T><n>3</n></T></W></R>", "1,2T3\r\n",
+			"<R><W><L><b>2</b></L><L><a>3</a></L></W></R>", "error 1:25: nothing in the schema would set R/W/L/a apart from the b before it",
+		}},
+		{name: "a blank last record", body: rec("R", lines, rec("L+", commas, fld("a?"), fld("b?"))), cases: []string{
+			"<R><L/><L><a>1</a></L></R>", "\r\n1\r\n", "<R><L><a>1</a></L><L/></R>", "error 1:23: the last R/L is empty",
+		}},
+		{name: "a blank last value", body: rec("R", infixLines, fld("a+")), cases: []string{"<R><a>1</a><a/></R>", "error 1:16: the last R/a is empty"}},
+		{name: "one closed column", body: rec("R", lines, fld("a+")), cases: []string{"<R><a>1</a><a/></R>", "1\r\n\r\n"}},
 		{name: "minimum length", body: rec("R", commas, fld("a", `min_length_with_pad="3" justification="right" pad_char_type="char" pad_char="*"`)),
 			cases: []string{"<R><a>é</a></R>", "**é", "<R><a>long</a></R>", "long"}},
 		{name: "lengths", body: fixed, cases: []string{
@@ -126,6 +135,21 @@ func TestXMLTable(t *testing.T) {
 		}
 		if !agrees(got, test.want) {
 			t.Errorf("%q gives\n%q, want\n%q", test.xml, got, test.want)
+		}
+	}
+}
+
+// The assembler goes back over its text for these, so it must not have written that text yet.
+func TestLongMessagesAssemble(t *testing.T) {
+	const count = flushBytes
+	message := "<R>" + strings.Repeat("<a>1</a>", count) + "</R>"
+	for body, want := range map[string]string{
+		rec("R", lines+`repeating_delimiter_type="char" repeating_delimiter="~"`, fld("a+")): strings.Repeat("1~", count-1) + "1\r\n",
+		rec("R", positions+tag("T"), fld("a+", width(1), `pos_offset="1"`)):                  "T1" + strings.Repeat(" 1", count-1),
+		rec("R", commas, fld("a+"), fld("b?"), fld("c?")):                                    strings.Repeat("1,", count-1) + "1",
+	} {
+		if got := assemble(t, Parts{Body: load(t, "", body)}, AssembleOptions{}, message); got != want {
+			t.Error(firstDifference(got, want))
 		}
 	}
 }

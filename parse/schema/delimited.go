@@ -24,9 +24,11 @@ func (m *machine) cells(in *instruction) {
 				break
 			}
 		}
-		end := m.nextMark(min(start, len(text)))
-		if end >= len(text) || n.stops.begins[text[end]] != surely || text[start] == '"' || start == end && n.wrap != "" && text[end] == n.wrap[0] ||
-			end-start > m.options.MaxRecord || m.Offset+int64(start) == m.claimed {
+		end := m.marked.Next(min(start, len(text)))
+		if end >= len(text) || n.stops.begins[text[end]] != surely || end-start > m.options.MaxRecord || m.Offset+int64(start) == m.claimed {
+			break
+		}
+		if opensQuote(text[start:end]) || start == end && n.wrap != "" && text[end] == n.wrap[0] {
 			break
 		}
 		m.add(n, bare, start, end)
@@ -49,7 +51,7 @@ func (m *machine) field(in *instruction) bool {
 			at = floor + len(trimEndMarks(m.Text[floor:]))
 			break
 		}
-		if at = m.nextMark(at); at+m.lookahead > m.masked && !m.Ended || at == m.masked {
+		if at = m.marked.Next(at); at+m.lookahead > m.masked && !m.Ended || at == m.masked {
 			if at-start > m.options.MaxRecord {
 				return m.tooLong(n, start)
 			}
@@ -71,7 +73,7 @@ func (m *machine) field(in *instruction) bool {
 		return m.tooLong(n, start)
 	case m.Offset+int64(start) == m.claimed && n.stops.lines && (at == len(m.Text) || m.Text[at] < ' ' && m.Text[at] != '\t'):
 		return false
-	case at > start && m.Text[start] == '"' && m.cutsQuotedValue(n, at):
+	case opensQuote(m.Text[start:at]) && m.cutsQuotedValue(n, at):
 		return m.missAt(start, miss{in: in, flaw: cutQuote})
 	}
 	m.add(n, kind, start, at)
@@ -95,10 +97,21 @@ func (m *machine) surplus(in *instruction, at int) bool {
 	return m.missAt(at, miss{in: in, flaw: surplusDelimiter})
 }
 
+// opensQuote reports whether the first character that is not a space is a quote.
+func opensQuote(text []byte) bool {
+	for _, c := range text {
+		if c != ' ' {
+			return c == '"'
+		}
+	}
+	return false
+}
+
 // cutsQuotedValue reports whether a field that opens with a quote, and ends
 // at end, is only the start of a value that is closed later in its line.
 func (m *machine) cutsQuotedValue(n *node, end int) bool {
-	if m.options.Naive || m.options.Quote != nil || n.wrap != "" || bytes.Count(m.Text[m.pos:end], []byte{'"'})%2 == 0 {
+	quoteIsData := n.wrap != `"` && (n.wrap != "" || m.options.Quote != nil)
+	if m.options.Naive || quoteIsData || bytes.Count(m.Text[m.pos:end], []byte{'"'})%2 == 0 {
 		return false
 	}
 	const reach = 4 << 10
@@ -141,7 +154,7 @@ func (m *machine) wrappedField(in *instruction, opening int) bool {
 			m.spent += (at - start) / 1024
 			return m.missAt(opening, miss{in: in, flaw: unclosedWrap})
 		}
-		if at = m.nextMark(at); at+m.lookahead > m.masked && !m.Ended || at == m.masked {
+		if at = m.marked.Next(at); at+m.lookahead > m.masked && !m.Ended || at == m.masked {
 			continue
 		}
 		switch rest := m.Text[at:]; {

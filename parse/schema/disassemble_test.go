@@ -52,6 +52,7 @@ var delimitedReadings = []reading{
 		"1,2,\n", "error 1:4: expected the end of R/L...postfix",
 		"1,\"x,y\"\n", "error 1:5: expected the end of R/L after b...--quote dquote",
 		"\"x,y\"\n", "error 1:1: R/L/a opens a quoted value...--quote dquote",
+		"1,2\n  \"x,y\"\n3,4\n5,6\n7,8\n", "error 2:1: R/L/a opens a quoted value",
 		"\"1\",5\" pipe\n", `<R><L><a>"1"</a><b>5" pipe</b></L></R>`,
 	}},
 	{name: "naive", body: csv, options: Options{Naive: true}, cases: []string{"\"x,y\",z\n", `<R><L><a>"x</a><b>y",z</b></L></R>`}},
@@ -61,12 +62,21 @@ var delimitedReadings = []reading{
 		"\"a\"\"<\r\n \" ,2 \n", "<R><L><a>a\"&lt;&#13;\n </a><b>2</b></L></R>",
 		"1,\"2\n3,4\n", "error 1:3: the dquote that opens R/L/b is never closed",
 		"\"1\"x,2\n", "error 1:4: text follows the dquote that closes R/L/a",
+		" \"x,y\"\n", "error 1:1: R/L/a opens a quoted value...blanks before it",
 	}},
 	{name: "default wrap", info: `default_wrap_char="'" wrap_char_type="char"`,
 		body:  rec("R", commas, fld("a"), fld("b", quoted), fld("c", `wrap_char_type="none"`)),
 		cases: []string{`'1,',",2",'3'`, "<R><a>1,</a><b>,2</b><c>'3'</c></R>"}},
 	{name: "escapes", body: rec("R", lines, rec("L", commas+backslash, fld("a"), fld("b", quoted))), cases: []string{
 		`\,\\\x,"\""`, `<R><L><a>,\x</a><b>"</b></L></R>`, "1\\\r\n,2\\", "<R><L><a>1&#13;\n</a><b>2</b></L></R>",
+		`x\  ,y\\ `, `<R><L><a>x </a><b>y\</b></L></R>`,
+	}},
+	{name: "zeros that are not padding", info: `default_pad_char="0" pad_char_type="char"`,
+		body:  rec("R", commas, fld("a"), fld("b", `min_length_with_pad="3"`), fld("c", `min_length_with_pad="3"`), fld("d", `justification="right"`)),
+		cases: []string{"100,100,1000,007", "<R><a>100</a><b>1</b><c>1000</c><d>7</d></R>"}},
+	{name: "a header row as the tag", body: rec("R", lines+tag("Title&#13;&#10;a,é&#13;&#10;"), rec("L+", commas, fld("a"), fld("b"))), cases: []string{
+		"Title\na,é\n1,2\n", row12, "Title\na,è\n1,2\n", `error 2:3: expected "é\n" here, in the tag of R...draft it again`,
+		"Title\na,é\n1,2\n\n3,4\n", "error 4:1: ...--skip-empty",
 	}},
 	{name: "orders and tags", body: rec("R", lines,
 		rec("P", commas+tag("P"), fld("a"), fld("b")), rec("I", commas+tag("I")+`child_order="infix"`, fld("a"), fld("b")),
@@ -113,6 +123,10 @@ var positionalReadings = []reading{
 	{name: "pads", body: rec("R", positions, fld("a", width(4), `pos_offset="1" justification="right" pad_char_type="hex" pad_char="0x30"`),
 		fld(`n type="xs:int"`, width(2), `justification="right" pad_char_type="char" pad_char="0"`), fld("b", width(2), `pad_char_type="none"`)),
 		cases: []string{"x010000y ", "<R><a>100</a><n>0</n><b>y </b></R>"}},
+	{name: "dates padded with zeros", info: `default_pad_char="0" pad_char_type="char"`, body: rec("R", positions,
+		fld(`d type="xs:date"`, width(8), `datetime_format="MMddyy" justification="right"`), fld(`t type="xs:time"`, width(4), `datetime_format="HHmm"`)), cases: []string{
+		"000102201000", "<R><d>2020-01-02</d><t>10:00:00</t></R>", "000000000000", "<R><d></d><t>00:00:00</t></R>",
+	}},
 	{name: "short last field", info: `allow_early_termination="true"`, body: fixed, cases: []string{
 		"1 2\n3 \n", "<R><L><a>1</a><b>2</b></L><L><a>3</a><b></b></L></R>", "1\n", "error 1:2: expected 5 characters",
 	}},
@@ -156,7 +170,8 @@ var structureReadings = []reading{
 	{name: "infix root splits", info: `allow_message_breakup_of_infix_root="true"`, body: rec("R", infixLines, fld("a")),
 		cases: []string{"1\n2\n", "<R><a>1</a></R>\n<R><a>2</a></R>"}},
 	{name: "dates", body: rec("R", commas, fld(`d type="xs:dateTime"`, `datetime_format="dd/MM/yyyy HH:mm"`), fld(`e type="xs:date"`, `datetime_format="yyMMdd"`)), cases: []string{
-		"29/02/2024 07:05,", "<R><d>2024-02-29T07:05:00</d><e></e></R>", ",230229", `error 1:2: the value "230229" of R/e is not a valid yyMMdd`,
+		"29/02/2024 07:05,", "<R><d>2024-02-29T07:05:00</d><e></e></R>", ", 240229", "<R><d></d><e>2024-02-29</e></R>",
+		",230229", `error 1:2: the value "230229" of R/e is not a valid yyMMdd`,
 	}},
 	{name: "validation", options: Options{Validate: true}, body: rec("R", commas, fld(`n type="xs:byte"`), fld(`k fixed="K"`)), cases: []string{
 		"127,K", "<R><n>127</n><k>K</k></R>", "128,K", `error 1:1: the value "128" of R/n is not a valid byte`, "1,X", `error 1:3: the value "X" of R/k is not the fixed value "K"`,

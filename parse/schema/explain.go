@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
@@ -18,10 +19,11 @@ func (m *machine) explain(worst miss) record.Fault {
 	n := worst.in.node
 	switch worst.flaw {
 	case cutQuote:
-		return record.Fault{
-			Err: record.ErrBareQuote, Message: n.path() + " opens a quoted value that the delimiter would cut in two",
-			Hint: quoteHint + ", and --quote none takes quotes as data",
+		hint := quoteHint + ", and --quote none takes quotes as data"
+		if n.wrap != "" {
+			hint = "a wrap character counts only at the start of a field; flatiron normalize drops the blanks before it"
 		}
+		return record.Fault{Err: record.ErrBareQuote, Message: n.path() + " opens a quoted value that the delimiter would cut in two", Hint: hint}
 	case surplusDelimiter:
 		return m.explainSurplus(n, n.stops.surplusAt(m.Text[m.pos:]))
 	case unclosedWrap:
@@ -36,6 +38,9 @@ func (m *machine) explain(worst miss) record.Fault {
 	case shortRecord:
 		return m.explainLength(n, false)
 	}
+	if m.furthest.last == nil && worst.in.op == opOpen && n.record == nil && n.tag.breaksLines() {
+		return m.explainOpening(n)
+	}
 	switch last := m.furthest.last; {
 	case last == nil || worst.in.token == nil || m.atLineEnd():
 	case last.Positional:
@@ -44,6 +49,28 @@ func (m *machine) explain(worst miss) record.Fault {
 		return m.explainSurplus(last.children[len(last.children)-1], last)
 	}
 	return m.explainAbsent()
+}
+
+// explainOpening moves to where the text leaves a tag of whole lines, such as a header row.
+func (m *machine) explainOpening(root *node) record.Fault {
+	text, same, rest := m.Text[m.pos:], 0, root.Tag
+	for _, spelling := range root.tag.spellings {
+		size := 0
+		for size < min(len(text), len(spelling)) && text[size] == spelling[size] {
+			size++
+		}
+		for size > 0 && size < len(spelling) && !utf8.RuneStart(spelling[size]) {
+			size--
+		}
+		if size > same {
+			same, rest = size, spelling[size:]
+		}
+	}
+	m.pos += same
+	return record.Fault{
+		Err: ErrMismatch, Message: fmt.Sprintf("expected %.40q here, in the tag of %s", rest, root.Name),
+		Hint: "the schema holds the file's opening lines as its tag_name; if the columns have changed, draft it again",
+	}
 }
 
 func (m *machine) lineStart() int { return bytes.LastIndexByte(m.Text[:m.pos], '\n') + 1 }

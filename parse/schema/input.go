@@ -2,7 +2,6 @@ package schema
 
 import (
 	"bytes"
-	"math/bits"
 
 	"github.com/flatiron/flatiron/parse/scan"
 	"github.com/flatiron/flatiron/parse/schema/internal/window"
@@ -41,15 +40,6 @@ func (in *input) extend(size int) {
 	if in.continuations != nil {
 		in.scratch = scan.Continuations(in.scratch, fresh)
 		in.continuations = append(in.continuations[:words], in.scratch...)
-	}
-}
-
-// nextMark returns the first marked position from at on, which is at most the end of the masked text.
-func (in *input) nextMark(at int) int {
-	for i := uint(at); ; i += wordBits - i%wordBits {
-		if word := in.marked[i/wordBits] >> (i % wordBits); word != 0 {
-			return int(i) + bits.TrailingZeros64(word)
-		}
 	}
 }
 

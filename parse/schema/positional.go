@@ -70,7 +70,7 @@ func (m *machine) isPlain(n *node, start, end int) bool {
 	if end+m.lookahead > m.masked {
 		return false
 	}
-	for at := m.nextMark(start); at < end; at = m.nextMark(at + 1) {
+	for at := m.marked.Next(start); at < end; at = m.marked.Next(at + 1) {
 		if c := m.Text[at]; c < ' ' || n.stops.begins[c] != never {
 			return false
 		}
@@ -86,7 +86,7 @@ func (m *machine) extent(n *node, start, positions int) int {
 	end := start + utf8.UTFMax*min(positions, m.options.MaxRecord/utf8.UTFMax)
 	m.need(end + m.lookahead)
 	end = min(end, len(m.Text))
-	for at := m.nextMark(start); at < end; at = m.nextMark(at + 1) {
+	for at := m.marked.Next(start); at < end; at = m.marked.Next(at + 1) {
 		if n.stops.at(m.Text[at:]) {
 			return at
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/schema/datatype"
 	"github.com/flatiron/flatiron/parse/schema/layout"
 	"github.com/flatiron/flatiron/parse/schema/xsd"
 	"github.com/flatiron/flatiron/parse/xmlout"
@@ -307,6 +308,11 @@ func TestTablesReadAsTheMachineDoes(t *testing.T) {
 		for _, f := range row.Children {
 			f.Pad = " "
 		}
+		validate := seed%3 == 0
+		if validate {
+			row.Children[0].Type, _ = row.Children[0].Type.Restrict([]datatype.Facet{{Name: "pattern", Value: "[^!]*"}})
+			text = text[:len(text)/2] + strings.Replace(text[len(text)/2:], "\na", "\n!", 1)
+		}
 		parts := Parts{Body: s}
 		if r.IntN(2) == 0 {
 			// Only giving the last row back lets this trailer match.
@@ -319,7 +325,8 @@ func TestTablesReadAsTheMachineDoes(t *testing.T) {
 		if !slices.ContainsFunc(compile(parts, Options{}).code, func(in instruction) bool { return in.op == opTable }) {
 			t.Fatalf("seed %d: %+v is not read as a table", seed, row.RecordFormat)
 		}
-		got, want := disassemble(t, parts, Options{}, choppy(text, seed)), disassemble(t, parts, Options{byMachine: true}, strings.NewReader(text))
+		got := disassemble(t, parts, Options{Validate: validate}, choppy(text, seed))
+		want := disassemble(t, parts, Options{Validate: validate, byMachine: true}, strings.NewReader(text))
 		if got != want {
 			t.Fatalf("seed %d:\n%s", seed, firstDifference(got, want))
 		}

@@ -36,7 +36,7 @@ func (c *compiler) tableOf(n *node) *table {
 	first := n.children[0]
 	names := make([]string, len(n.children))
 	for i, f := range n.children {
-		if names[i] = f.Name; !f.isPlainColumn(c.Validate) || f.wrap != first.wrap || f.escape != first.escape || f.Pad != first.Pad {
+		if names[i] = f.Name; !f.isPlainColumn() || f.wrap != first.wrap || f.escape != first.escape || f.Pad != first.Pad {
 			return nil
 		}
 	}
@@ -50,9 +50,9 @@ func (c *compiler) tableOf(n *node) *table {
 	return t
 }
 
-func (n *node) isPlainColumn(validate bool) bool {
+func (n *node) isPlainColumn() bool {
 	return n.Kind == layout.Field && !n.Attribute && n.Max == 1 && n.Namespace == n.record.Namespace &&
-		n.Gap == 0 && (n.Length > 0) == n.positional() && !n.Right && n.Date == nil && (!validate || n.Type == nil && !n.Fixed)
+		n.Gap == 0 && (n.Length > 0) == n.positional() && !n.Right && n.Date == nil
 }
 
 // describe sets the dialect, if there is one for the record.
@@ -144,6 +144,21 @@ func (m *machine) scanTable(in *instruction) int {
 	for i, fields := 0, b.batch.Fields(); t.pad != "" && i < len(fields); i++ {
 		if f := &fields[i]; f.Flags == 0 && f.End > f.Start && text[f.End-1] == ' ' {
 			f.End = f.Start + uint32(scan.Unpadded(text[f.Start:f.End], ' '))
+		}
+	}
+	if m.options.Validate {
+		return countValid(&b.batch, rows, in.node.children)
+	}
+	return rows
+}
+
+// countValid counts the rows before the first with a value that is not of its type.
+func countValid(b *record.Batch, rows int, columns []*node) int {
+	for row := range rows {
+		for i, f := range b.Record(row) {
+			if n := columns[i]; (n.Type != nil || n.Fixed) && n.check(b.Value(f)) != nil {
+				return row
+			}
 		}
 	}
 	return rows

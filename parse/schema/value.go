@@ -31,10 +31,38 @@ func (d *decoder) unpadded(e *event) (start, end int) {
 	default:
 		end = start + len(bytes.TrimRight(text, n.Pad))
 	}
-	if start == end && len(text) > 0 && n.Pad == "0" && n.Type.Numeric() && !d.options.Naive {
-		return int(e.start), int(e.start) + 1
+	if n.Pad == " " && e.kind < escaped || end-start == len(text) {
+		return start, end
+	}
+	return d.reclaim(e, start, end)
+}
+
+// reclaim widens an unpadded field again, over the pads that are part of its value.
+func (d *decoder) reclaim(e *event, start, end int) (from, to int) {
+	n := e.node
+	from, to = int(e.start), int(e.end)
+	switch {
+	case e.kind >= escaped && !n.Right && n.endsInEscape(d.Text[start:end]):
+		return start, end + len(n.Pad)
+	case n.Pad != "0":
+	case n.Date != nil:
+		for to-from > end-start {
+			if _, err := n.Date.ToISO(d.date[:0], d.Text[from:to]); err == nil {
+				return from, to
+			}
+			from, to = min(from+1, start), max(to-1, end)
+		}
+	case d.options.Naive:
+	case !n.Right && !n.positional() && to-from > n.Length:
+		return from, to // It is longer than padding makes a value, and 100 is not 1.
+	case start == end && n.Type.Numeric():
+		return from, from + 1
 	}
 	return start, end
+}
+
+func (n *node) endsInEscape(text []byte) bool {
+	return n.escape != "" && (len(text)-len(bytes.TrimRight(text, n.escape)))/len(n.escape)%2 == 1
 }
 
 // value returns what the unpadded text of a field stands for. It is valid until the next call.
@@ -61,17 +89,18 @@ func (d *decoder) value(e *event, start, end int) (value []byte, err error) {
 }
 
 func (n *node) unescape(dst, text []byte, isWrapped bool) []byte {
+	done := 0
 	for at := 0; at < len(text); {
-		size := 1
 		switch rest := text[at:]; {
 		case dialect.HasToken(rest, n.escape):
-			at, size = at+len(n.escape), n.escapedSize(rest)-len(n.escape)
+			dst, done, at = append(dst, text[done:at]...), at+len(n.escape), at+n.escapedSize(rest)
 		case isWrapped && dialect.HasToken(rest, n.wrap):
-			at, size = at+len(n.wrap), len(n.wrap)
+			dst, done, at = append(dst, text[done:at]...), at+len(n.wrap), at+2*len(n.wrap)
+		default:
+			at++
 		}
-		dst, at = append(dst, text[at:min(at+size, len(text))]...), at+size
 	}
-	return dst
+	return append(dst, text[done:]...)
 }
 
 // check validates a value. As in XSD, an empty element stands for its default.

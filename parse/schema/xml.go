@@ -97,7 +97,8 @@ type xmlSink struct {
 
 	// special has a bit for each byte, from base on, that cannot simply be copied.
 	special scan.Mask
-	base    int
+	// nextSpecial is the first of them from the last field's start on.
+	base, nextSpecial int
 }
 
 var mayNeedEscape = sync.OnceValue(func() *scan.Set {
@@ -113,7 +114,7 @@ func (x *xmlSink) take(events []event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	x.base = int(events[0].start)
+	x.base, x.nextSpecial = int(events[0].start), -1
 	text := x.Text[x.base:events[len(events)-1].end]
 	x.special = mayNeedEscape().Find(x.special, text)
 	if charset.Invalid(text) >= 0 {
@@ -227,20 +228,24 @@ func (x *xmlSink) field(e *event) (err error) {
 	if x.unopened = x.unopened[:0]; !n.Attribute {
 		x.endTag()
 	}
-	x.text = append(x.text, n.markup.open...)
-	bad := -1
+	if x.nextSpecial < start-x.base {
+		x.nextSpecial = x.special.Next(start - x.base)
+	}
+	text, bad := x.text, -1
+	text = append(text, n.markup.open...)
 	switch {
-	case plain && !x.special.Any(start-x.base, end-x.base):
-		x.text = append(x.text, value...)
+	case plain && end-x.base <= x.nextSpecial:
+		text = append(text, value...)
 	case n.Attribute:
-		x.text, bad = xmlout.AppendAttribute(x.text, value)
+		text, bad = xmlout.AppendAttribute(text, value)
 	default:
-		x.text, bad = xmlout.AppendText(x.text, value)
+		text, bad = xmlout.AppendText(text, value)
 	}
 	if bad >= 0 {
 		return x.unholdable(n, start+max(0, xmlout.Unholdable(x.Text[start:end])))
 	}
-	x.text = append(x.text, n.markup.close...)
+	text = append(text, n.markup.close...)
+	x.text = text
 	return nil
 }
 

@@ -19,7 +19,7 @@ type DateFormat struct {
 // NewDateFormat reads a custom format for a type that is [Type.Temporal].
 // Names of months and days are English.
 func NewDateFormat(format string, t *Type) (*DateFormat, error) {
-	flat, err := parseSpelling(format)
+	flat, err := parseSpelling(strings.TrimSpace(format))
 	return &DateFormat{format, flat, isoFormat(t.name), t.name}, err
 }
 
@@ -43,11 +43,11 @@ func (f *DateFormat) ToISO(dst, value []byte) ([]byte, error) {
 
 // FromISO is the reverse of [DateFormat.ToISO].
 func (f *DateFormat) FromISO(dst, value []byte) ([]byte, error) {
-	return convert(dst, bytes.TrimSpace(value), f.iso, f.flat, f.typeName, f.source)
+	return convert(dst, value, f.iso, f.flat, f.typeName, f.source)
 }
 
 func convert(dst, value []byte, from, to spelling, fromName, toName string) ([]byte, error) {
-	if len(value) == 0 {
+	if value = bytes.TrimSpace(value); len(value) == 0 {
 		return dst, nil
 	}
 	read, ok := from.parse(value)

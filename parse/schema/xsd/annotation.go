@@ -29,7 +29,8 @@ const (
 	// inertAttributes serve the editor, the mapper or message routing, and may stand anywhere.
 	inertAttributes = "sequence_number max_seq_number compile_parse_tables rootTypeName notes is_envelope body_xpath " +
 		"displayroot_reference schema_name schema_type version document_type document_version standards_version " +
-		"specification_name receipt BizTalkServerEditorTool_Version append_newline count_ignore edi_datatype codelist xmlns"
+		"specification_name receipt is_receipt codelist codelist_database BizTalkServerEditorTool_Version " +
+		"append_newline count_ignore edi_datatype xmlns"
 )
 
 const maxLength = 50_000_000

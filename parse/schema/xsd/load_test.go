@@ -68,7 +68,7 @@ var loads = [][2]string{
 	{text(inT, `<include schemaLocation="..\common\types.xsd"/>`+root("", `<sequence><element name="s" type="t:T"/></sequence>`)), "R:t(s(x:t))"},
 	{text("", `<import namespace="urn:o" schemaLocation="Company.Schemas.Other"/>`+root("", `<sequence><element ref="o:g"/></sequence>`)), "R(g:o)"},
 	{text("", `<import namespace="urn:unused" schemaLocation="missing.xsd"/>`+root("", "")), "R()"},
-	{text("", `[schemaInfo root_reference="S"]`+root("", "")+`<element name="S">[recordInfo]</element>`), "S()"},
+	{text("", `[schemaInfo root_reference="S" is_receipt="no" codelist_database="c.mdb"]`+root("", "")+`<element name="S">[recordInfo]</element>`), "S()"},
 
 	{"<html/>", "main/a.xsd:1: this is not an XML schema"},
 	{text("", `<element name="R" type="string"/>`), "main/a.xsd:1: this is not a flat-file schema"},
@@ -124,6 +124,21 @@ func TestRestrictedCharacters(t *testing.T) {
 	err = schema.NewAssembler(schema.Parts{Body: s}, schema.AssembleOptions{}).Append(t.Context(), io.Discard, strings.NewReader(`<R a="xZ"/>`))
 	if err == nil || !strings.Contains(err.Error(), "U+005A 'Z', which the schema restricts") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestDerivedTypes(t *testing.T) {
+	const types = `<simpleType name="Small"><restriction base="int"><maxInclusive value="9"/></restriction></simpleType>` +
+		`<simpleType name="Code"><union memberTypes="t:Small"><simpleType><restriction base="string"><enumeration value="none"/></restriction></simpleType></union></simpleType>`
+	source := text(inT, types+root("", `<attribute name="a"><simpleType><list itemType="t:Code"/></simpleType></attribute>`))
+	s, err := Load(t.Context(), strings.NewReader(source), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for value, valid := range map[string]bool{"9 none 1": true, "10": false, "1 some": false} {
+		if err := s.Root.Children[0].Type.Check([]byte(value)); (err == nil) != valid {
+			t.Errorf("%q: %v", value, err)
+		}
 	}
 }
 

@@ -1,6 +1,6 @@
 // Package xmlin reads XML documents that hold data, element by element. It
-// exists because encoding/xml would set the pace of the assembler, at a tenth
-// of this speed. It reads no DTD, and so expands and fetches nothing.
+// exists because encoding/xml, which is several times slower (see BenchmarkRead),
+// would set the pace of the assembler. It reads no DTD, and so expands and fetches nothing.
 package xmlin
 
 import (

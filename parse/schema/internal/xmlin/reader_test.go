@@ -107,3 +107,27 @@ func FuzzReader(f *testing.F) {
 		}
 	})
 }
+
+func BenchmarkRead(b *testing.B) {
+	text := "<table>" + strings.Repeat("\n  <row><name>copper valve</name><count>12</count></row>", 20_000) + "</table>"
+	b.Run("xmlin", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		for b.Loop() {
+			r := NewReader(b.Context(), strings.NewReader(text), 1<<20)
+			for r.Child(); r.Child(); {
+				for r.Child() {
+					r.Content()
+				}
+			}
+		}
+	})
+	b.Run("encoding/xml", func(b *testing.B) {
+		b.SetBytes(int64(len(text)))
+		for b.Loop() {
+			d := xml.NewDecoder(strings.NewReader(text))
+			for err := error(nil); err == nil; {
+				_, err = d.RawToken()
+			}
+		}
+	})
+}
