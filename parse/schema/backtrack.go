@@ -4,13 +4,13 @@ import "slices"
 
 // The bounds of backtracking.
 const (
-	// Lookback is how many values and record boundaries can at least be read
+	// minLookback is how many values and record boundaries can at least be read
 	// again, or eight for each part of the layout if that is more.
-	Lookback = 2048
-	// LookbackBytes bounds the text that can be read again.
-	LookbackBytes = 1 << 20
-	// MaxRetries bounds the other readings tried without getting further in the file.
-	MaxRetries = 200_000
+	minLookback = 2048
+	// lookbackBytes bounds the text that can be read again.
+	lookbackBytes = 1 << 20
+	// maxRetries bounds the other readings tried without getting further in the file.
+	maxRetries = 200_000
 
 	// retriesPerByte are earned by getting further, so that time stays linear.
 	retriesPerByte = 256
@@ -59,7 +59,7 @@ func (m *machine) setCounter(loop int, c counter) {
 
 // backtrack resumes the last choice, or reports that none is left.
 func (m *machine) backtrack() bool {
-	if len(m.choices) == 0 || m.stop != nil || m.spent >= MaxRetries || m.reachedError() {
+	if len(m.choices) == 0 || m.stop != nil || m.spent >= maxRetries || m.reachedError() {
 		return false
 	}
 	c := &m.choices[len(m.choices)-1]
@@ -109,7 +109,7 @@ func (m *machine) isDue() bool {
 func (m *machine) settle() bool {
 	keep := len(m.choices)
 	for ; keep > 0 && len(m.choices)-keep < 2*m.lookback; keep-- {
-		if c := &m.choices[keep-1]; len(m.events)-c.events > m.lookback || m.pos-c.pos > LookbackBytes {
+		if c := &m.choices[keep-1]; len(m.events)-c.events > m.lookback || m.pos-c.pos > lookbackBytes {
 			break
 		}
 	}

@@ -240,7 +240,7 @@ func TestWindowStaysSmall(t *testing.T) {
 	d := NewDisassembler(Parts{Body: load(t, "", rec("R", lines, rec("L*", commas, fld("@a"), fld("@b"))))}, Options{})
 	x := &xmlSink{out: io.Discard}
 	counts, err := d.write(t.Context(), strings.NewReader(strings.Repeat("some,words\n", 1<<19)), x)
-	if err != nil || counts.Records != 1<<19 || cap(x.Text) > 2<<20 || cap(x.events)+cap(x.choices)+cap(x.undo) > 32*Lookback {
+	if err != nil || counts.Records != 1<<19 || cap(x.Text) > 2<<20 || cap(x.events)+cap(x.choices)+cap(x.undo) > 32*minLookback {
 		t.Errorf("%v, %v: held %d bytes, %d events and %d choices", counts, err, cap(x.Text), cap(x.events), cap(x.choices))
 	}
 }

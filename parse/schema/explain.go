@@ -112,7 +112,7 @@ func (m *machine) explainLength(n *node, long bool) record.Fault {
 	}
 	start, end, want := min(m.furthest.recordStart, m.pos), m.pos, n.size
 	if long {
-		end, want = m.extent(n, m.pos, LookbackBytes), m.ruler.measure(n, m.Text[start:m.pos])
+		end, want = m.extent(n, m.pos, lookbackBytes), m.ruler.measure(n, m.Text[start:m.pos])
 	}
 	got := m.ruler.measure(n, m.Text[start:end])
 	fault := record.Fault{

@@ -49,7 +49,7 @@ func (m *machine) miss(in *instruction) bool { return m.missAt(m.pos, miss{in: i
 func (m *machine) missAt(at int, failed miss) bool {
 	f := &m.furthest
 	if at > f.at {
-		m.spent, m.retries = max(0, m.spent-retriesPerByte*min(at-f.at, MaxRetries)), 0
+		m.spent, m.retries = max(0, m.spent-retriesPerByte*min(at-f.at, maxRetries)), 0
 		f.at, f.misses, f.recordStart, f.shared, f.undone = at, f.misses[:0], m.recordStart, len(m.events), f.undone[:0]
 		if f.last, m.visited = nil, nil; len(m.events) > 0 {
 			f.last = m.events[len(m.events)-1].node
@@ -115,8 +115,8 @@ func (m *machine) mismatch() error {
 	} else if bytes.IndexByte(line, '\r') >= 0 && m.options.Newline == "" {
 		fault.Hint = "the line holds a carriage return; if that ends records, add --newline cr"
 	}
-	if fault.At = m.pos; m.spent >= MaxRetries && fault.Hint == "" {
-		fault.Hint = fmt.Sprintf("other readings were given up after %d tries; tags on the records would leave fewer", MaxRetries)
+	if fault.At = m.pos; m.spent >= maxRetries && fault.Hint == "" {
+		fault.Hint = fmt.Sprintf("other readings were given up after %d tries; tags on the records would leave fewer", maxRetries)
 	}
 	return m.Locate(fault)
 }

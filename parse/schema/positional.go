@@ -4,66 +4,8 @@ import (
 	"bytes"
 	"unicode/utf8"
 
-	"github.com/flatiron/flatiron/parse/charset"
 	"github.com/flatiron/flatiron/parse/dialect"
-	"github.com/flatiron/flatiron/parse/scan"
 )
-
-// A ruler measures UTF-8 text in a schema's positions.
-type ruler struct {
-	encoding charset.Encoding
-	// ascii is the size of an ASCII character in the encoding.
-	ascii      int
-	singleByte bool
-	encoded    []byte
-}
-
-func newRuler(e charset.Encoding) ruler {
-	space, _ := e.Encode(nil, []byte{' '})
-	// Every encoding with characters of several bytes has the ideographic space.
-	_, lacks := e.Encode(nil, []byte("\u3000"))
-	return ruler{encoding: e, ascii: len(space), singleByte: lacks >= 0}
-}
-
-// advance returns the size of the whole characters at the start of text that
-// fit in the given positions, and how many positions are left over.
-func (r *ruler) advance(n *node, text []byte, positions int) (size, left int) {
-	switch {
-	case !n.schema.CountBytes || r.singleByte:
-		return scan.Advance(text, positions)
-	case r.encoding.IsUTF8():
-		for size = min(positions, len(text)); size > 0 && size < len(text) && !utf8.RuneStart(text[size]); {
-			size--
-		}
-		return size, positions - size
-	}
-	for size < len(text) {
-		char, cost := 1, r.ascii
-		if text[size] >= utf8.RuneSelf {
-			_, char = utf8.DecodeRune(text[size:])
-			r.encoded, _ = r.encoding.Encode(r.encoded[:0], text[size:size+char])
-			cost = max(1, len(r.encoded))
-		}
-		if cost > positions {
-			break
-		}
-		size, positions = size+char, positions-cost
-	}
-	return size, positions
-}
-
-func (r *ruler) measure(n *node, text []byte) int {
-	most := utf8.UTFMax * len(text)
-	_, left := r.advance(n, text, most)
-	return most - left
-}
-
-func (n *node) unit() string {
-	if n.schema.CountBytes {
-		return "bytes"
-	}
-	return "characters"
-}
 
 // isPlain reports whether [start, end) is all there, and holds nothing that could end a field.
 func (m *machine) isPlain(n *node, start, end int) bool {

@@ -103,7 +103,7 @@ func (m *machine) takeTable(in *instruction) bool {
 		}
 		rows := m.scanTable(in) - m.lookback/(in.table.Columns+2) - 2
 		if rows <= 0 {
-			b.pause = min(2*b.pause+smallestTable, LookbackBytes)
+			b.pause = min(2*b.pause+smallestTable, lookbackBytes)
 			b.resume = m.Offset + int64(m.pos+len(b.batch.Raw)) + b.pause
 			break
 		}

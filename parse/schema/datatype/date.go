@@ -23,9 +23,6 @@ func NewDateFormat(format string, t *Type) (*DateFormat, error) {
 	return &DateFormat{format, flat, isoFormat(t.name), t.name}, err
 }
 
-// String returns the custom format.
-func (f *DateFormat) String() string { return f.source }
-
 // HasNames reports whether the format depends on the language.
 func (f *DateFormat) HasNames() bool {
 	for _, p := range f.flat {

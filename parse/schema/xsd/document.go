@@ -101,7 +101,7 @@ func (e *element) info(local string) *element {
 // read reads one document, and counts its size against the limit.
 func (l *loader) read(file string, r io.Reader) (*document, error) {
 	limited := &io.LimitedReader{R: r, N: l.bytesLeft + 1}
-	in := xmlin.NewReader(l.ctx, limited, MaxBytes)
+	in := xmlin.NewReader(l.ctx, limited, maxBytes)
 	in.Mixed = true
 	d := &document{path: file}
 	if in.Child() {
@@ -109,7 +109,7 @@ func (l *loader) read(file string, r io.Reader) (*document, error) {
 	}
 	err := in.Finish()
 	if l.bytesLeft = limited.N - 1; l.bytesLeft < 0 {
-		return nil, &Error{File: file, Problem: fmt.Sprintf("the schema and its imports are larger than %d MiB", MaxBytes>>20)}
+		return nil, &Error{File: file, Problem: fmt.Sprintf("the schema and its imports are larger than %d MiB", maxBytes>>20)}
 	}
 	if syntax, ok := errors.AsType[*record.Error](err); ok {
 		return nil, &Error{File: file, Line: syntax.Line, Problem: syntax.Problem()}

@@ -15,12 +15,12 @@ import (
 
 // The limits of a schema.
 const (
-	// MaxBytes bounds its size, with that of everything it imports.
-	MaxBytes = 32 << 20
-	// MaxDepth bounds the nesting of its records, groups and derived types.
-	MaxDepth = 64
-	// MaxNodes bounds its records, groups, fields and types, counted at each use.
-	MaxNodes = 100_000
+	// maxBytes bounds its size, with that of everything it imports.
+	maxBytes = 32 << 20
+	// maxDepth bounds the nesting of its records, groups and derived types.
+	maxDepth = 64
+	// maxNodes bounds its records, groups, fields and types, counted at each use.
+	maxNodes = 100_000
 )
 
 // Options say where a schema is.
@@ -70,7 +70,7 @@ type loader struct {
 // Load reads a schema. An annotation that would affect the data and is not
 // supported is an [Error].
 func Load(ctx context.Context, r io.Reader, o Options) (*layout.Schema, error) {
-	l := &loader{Options: o, ctx: ctx, globals: map[definition]*element{}, defined: map[string]bool{}, bytesLeft: MaxBytes}
+	l := &loader{Options: o, ctx: ctx, globals: map[definition]*element{}, defined: map[string]bool{}, bytesLeft: maxBytes}
 	d, err := l.read(o.Path, r)
 	if err != nil {
 		return nil, err
@@ -124,10 +124,10 @@ func (l *loader) enter(e *element) bool {
 	case l.err != nil:
 	case slices.Contains(l.expanding, e):
 		l.fail(e, "%s contains itself, which a flat file cannot", cmp.Or(e.get("name"), e.local))
-	case len(l.expanding) == MaxDepth:
-		l.fail(e, "definitions are nested more than %d deep", MaxDepth)
-	case l.nodes > MaxNodes:
-		l.fail(e, "the schema expands to more than %d parts", MaxNodes)
+	case len(l.expanding) == maxDepth:
+		l.fail(e, "definitions are nested more than %d deep", maxDepth)
+	case l.nodes > maxNodes:
+		l.fail(e, "the schema expands to more than %d parts", maxNodes)
 	default:
 		l.expanding = append(l.expanding, e)
 	}

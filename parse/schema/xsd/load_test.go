@@ -86,7 +86,7 @@ var loads = [][2]string{
 	{text(inT, root("", `<sequence><element ref="t:R"/></sequence>`)), "main/a.xsd:2: R contains itself"},
 	{text(inT, `<include schemaLocation="https://example.com/t.xsd"/>`+root("", `<attribute name="a" type="t:T"/>`)), `main/a.xsd:2: the type t:T is not defined, and "https://example.com/t.xsd" is not a local file`},
 	{text("", `<include schemaLocation="broken.xsd"/>`+root("", "")), "main/broken.xsd:1:"},
-	{text("", root("", strings.Repeat("<choice>", MaxDepth)+strings.Repeat("</choice>", MaxDepth))), "main/a.xsd:2: definitions are nested more than 64 deep"},
+	{text("", root("", strings.Repeat("<choice>", maxDepth)+strings.Repeat("</choice>", maxDepth))), "main/a.xsd:2: definitions are nested more than 64 deep"},
 }
 
 func TestLoad(t *testing.T) {

@@ -19,8 +19,8 @@ import (
 // ErrSyntax is the kind of every fault that this package finds.
 var ErrSyntax = errors.New("the XML is not well formed")
 
-// MaxDepth bounds the nesting of elements.
-const MaxDepth = 256
+// maxDepth bounds the nesting of elements.
+const maxDepth = 256
 
 // An Attribute has a name, with its prefix, and a decoded value.
 type Attribute struct{ Name, Value []byte }

@@ -55,7 +55,7 @@ var documents = map[string]string{
 	"<v>a & b</v>":                     "error 1:6: this & begins no known reference: write it as &amp;",
 	"<v>\xe9</v>":                      "error 1:4: byte 0xE9 is not valid UTF-8",
 	"<!DOCTYPE r [<!ENTITY e 'x'>]>":   "error 1:1: document type declarations are not read",
-	strings.Repeat("<r>", MaxDepth+10): "error 1:769: elements are nested more than 256 deep",
+	strings.Repeat("<r>", maxDepth+10): "error 1:769: elements are nested more than 256 deep",
 }
 
 func TestReader(t *testing.T) {

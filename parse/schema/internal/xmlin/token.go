@@ -58,8 +58,8 @@ func (r *Reader) startTag() bool {
 			return false
 		}
 	}
-	if len(r.starts) == MaxDepth {
-		r.fail(r.mark, fmt.Sprintf("elements are nested more than %d deep", MaxDepth))
+	if len(r.starts) == maxDepth {
+		r.fail(r.mark, fmt.Sprintf("elements are nested more than %d deep", maxDepth))
 	}
 	r.starts, r.open, r.sawRoot = append(r.starts, len(r.open)), append(r.open, r.Name...), true
 	return r.err == nil
