@@ -7,7 +7,6 @@ import (
 	"io"
 	"maps"
 	"os"
-
 	"path/filepath"
 	"strconv"
 	"strings"

@@ -4,22 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"sync"
-	"time"
 
 	"github.com/flatiron/flatiron/cmd/internal/safefile"
-	"github.com/flatiron/flatiron/parse/record"
-)
-
-const (
-	// settleTime is how long a file must rest before we believe that its upload is over.
-	settleTime = 300 * time.Millisecond
-	// A file last changed within oneWrite of its creation was written in one go.
-	oneWrite = 20 * time.Millisecond
 )
 
 // A commit makes a job's work visible, and says in a few words what it did.
@@ -111,28 +101,6 @@ func (r *run) call(ctx context.Context, job *Job) error {
 	return job.output.flush()
 }
 
-// settle makes sure that nobody was, or is, writing the input. It watches a fresh
-// file only where files arrive unannounced, or when there is some sign of a writer.
-func (r *run) settle(t *task, file *os.File) error {
-	hasWriter := safefile.HasWriter(file)
-	rested := max(time.Since(t.info.ModTime()), time.Since(t.seen)) // the file's clock may be ahead
-	switch {
-	case hasWriter:
-		time.Sleep(settleTime)
-	case rested >= settleTime:
-	case r.unattended(), r.WritesFiles() && t.info.ModTime().Sub(safefile.Created(file)) > oneWrite:
-		time.Sleep(settleTime - rested)
-	}
-	if err := safefile.Unchanged(t.name, t.info); err != nil {
-		return err
-	}
-	// A script may well hold its finished file open while it pipes it through us.
-	if r.WritesFiles() && hasWriter && safefile.HasWriter(file) {
-		return safefile.ErrLocked
-	}
-	return nil
-}
-
 func (r *run) commitOutputs(t *task, job *Job) (string, error) {
 	if err := r.commitSides(job); err != nil {
 		return "", err
@@ -185,40 +153,4 @@ func (r *run) did(done, wouldDo string) string {
 		return wouldDo
 	}
 	return done
-}
-
-// aftermath deals with what a failed job leaves, and says what that is.
-func (r *run) aftermath(t *task, job *Job, err error) string {
-	if job.output.escaped() && job.output.written > job.began && !r.Audit {
-		place := ""
-		if placed, ok := errors.AsType[*record.Error](err); ok && !r.Shared {
-			place = fmt.Sprintf(", before line %d of the input", max(placed.RecordLine, 1))
-		}
-		return fmt.Sprintf("  the output is incomplete: it stops after %d bytes%s\n", job.output.written, place)
-	}
-	name := t.output.name
-	switch {
-	case errors.As(err, new(writeError)):
-	case r.OutDir != "":
-		return r.setAside(name, func() error { return safefile.Rename(name, name+staleSuffix) })
-	case job.split != nil && r.several:
-		return r.setAside(t.split.path(1), func() error { return t.split.setAsideFrom(1) })
-	case !r.Shared && job.output == r.shared && job.output.isFile() && isRegularFile(r.Output):
-		return "  " + record.Printable(r.Output) + " still holds what it held before\n"
-	}
-	return ""
-}
-
-// setAside renames the output of an earlier run, so that it is not loaded again as today's.
-func (r *run) setAside(name string, rename func() error) string {
-	if !isRegularFile(name) {
-		return ""
-	}
-	said := fmt.Sprintf("the earlier %s %s set aside as %s", name, r.did("was", "would be"), name+staleSuffix)
-	if !r.DryRun {
-		if err := rename(); err != nil {
-			said = fmt.Sprintf("%s is from an earlier run, and could not be set aside: %v", name, err)
-		}
-	}
-	return "  " + record.Printable(said) + "\n"
 }
