@@ -106,10 +106,15 @@ func runDiff(c *cli.Context) error {
 	})
 }
 
-// diffOptions read past a refused record, which becomes a finding.
+// diffOptions read past a refused record, which becomes a finding, but not past the limit on its size.
 func diffOptions(c *cli.Context) (parse.Options, error) {
 	options, err := repairingOptions(c, !c.Bool("strict"))
-	options.Reject = func([]byte, *record.Error) error { return nil }
+	options.Reject = func(_ []byte, refusal *record.Error) error {
+		if errors.Is(refusal, record.ErrTooLong) {
+			return refusal
+		}
+		return nil
+	}
 	return options, err
 }
 

@@ -74,8 +74,11 @@ func writerFor(c *cli.Context, chosen dialect.Target) (tableWriter, error) {
 		if err != nil {
 			return blameColumns(err)
 		}
-		if err := normalize.Write(ctx, job.Out, source, plan.Target); err != nil || c.Bool("quiet") {
+		if err := normalize.Write(ctx, job.Out, source, plan.Target); err != nil {
 			return err
+		}
+		if job.Several {
+			job.Notef("to load it into %s:", consumer.Name())
 		}
 		_, err = io.WriteString(job.Notes, plan.Instructions(loadPath(job)))
 		return err

@@ -23,7 +23,7 @@ func (r *run) settle(t *task, file *os.File) error {
 	case hasWriter:
 		time.Sleep(settleTime)
 	case rested >= settleTime:
-	case r.unattended(), r.WritesFiles() && t.info.ModTime().Sub(safefile.Created(file)) > oneWrite:
+	case r.unattended(), t.info.ModTime().Sub(safefile.Created(file)) > oneWrite:
 		time.Sleep(settleTime - rested)
 	}
 	if err := safefile.Unchanged(t.name, t.info); err != nil {
