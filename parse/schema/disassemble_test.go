@@ -75,7 +75,8 @@ var delimitedReadings = []reading{
 		body:  rec("R", commas, fld("a"), fld("b", `min_length_with_pad="3"`), fld("c", `min_length_with_pad="3"`), fld("d", `justification="right"`)),
 		cases: []string{"100,100,1000,007", "<R><a>100</a><b>1</b><c>1000</c><d>7</d></R>"}},
 	{name: "a header row as the tag", body: rec("R", lines+tag("Title&#13;&#10;a,é&#13;&#10;"), rec("L+", commas, fld("a"), fld("b"))), cases: []string{
-		"Title\na,é\n1,2\n", row12, "Title\na,è\n1,2\n", `error 2:3: expected "é\n" here, in the tag of R...draft it again`,
+		"Title\na,é\n1,2\n", row12, "Title\na,è\n1,2\n", `error 2:3: expected "é\n" here, in the tag of R...draft the schema again`,
+		"", "error 1:1: expected the tag...but found the end of the file",
 		"Title\na,é\n1,2\n\n3,4\n", "error 4:1: ...--skip-empty",
 	}},
 	{name: "orders and tags", body: rec("R", lines,

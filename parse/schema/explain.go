@@ -38,7 +38,7 @@ func (m *machine) explain(worst miss) record.Fault {
 	case shortRecord:
 		return m.explainLength(n, false)
 	}
-	if m.furthest.last == nil && worst.in.op == opOpen && n.record == nil && n.tag.breaksLines() {
+	if m.furthest.last == nil && worst.in.op == opOpen && n.tag.breaksLines() && m.hasMore() {
 		return m.explainOpening(n)
 	}
 	switch last := m.furthest.last; {
@@ -69,7 +69,7 @@ func (m *machine) explainOpening(root *node) record.Fault {
 	m.pos += same
 	return record.Fault{
 		Err: ErrMismatch, Message: fmt.Sprintf("expected %.40q here, in the tag of %s", rest, root.Name),
-		Hint: "the schema holds the file's opening lines as its tag_name; if the columns have changed, draft it again",
+		Hint: "the file must open with the schema's tag_name, letter for letter\n--skip N passes over a title; for other columns or another delimiter, draft the schema again",
 	}
 }
 
