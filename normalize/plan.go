@@ -69,9 +69,14 @@ func newPlan(source Source, target dialect.Target) (*plan, error) {
 }
 
 // forDialect returns p, or a new plan if late evidence has changed the source's dialect.
-func (p *plan) forDialect(source Source, target dialect.Target) (*plan, error) {
+// Output that is already qualified keeps its qualifier, since a file has only one.
+func (p *plan) forDialect(source Source, qualified bool) (*plan, error) {
 	if now := source.Table().Dialect; now.Quote == p.from.Quote && now.Escape == p.from.Escape {
 		return p, nil
+	}
+	target := p.target
+	if qualified {
+		target.Quote = &p.to.Quote
 	}
 	return newPlan(source, target)
 }
@@ -108,11 +113,16 @@ func (p *plan) validate() error {
 	return nil
 }
 
-func (p *plan) chooseEncoding(source Source) (err error) {
+func (p *plan) chooseEncoding(source Source) error {
 	p.encoding = source.Encoding()
 	if p.target.Encoding != "" {
-		if p.encoding, err = charset.Lookup(p.target.Encoding); err != nil {
+		named, err := charset.Lookup(p.target.Encoding)
+		if err != nil {
 			return err
+		}
+		// The source's own encoding knows how its file spells each character.
+		if named.String() != p.encoding.String() {
+			p.encoding = named
 		}
 	}
 	p.converts = p.target.Encoding != "" || !p.encoding.IsUTF8()

@@ -2,6 +2,7 @@ package normalize
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -28,16 +29,18 @@ func Write(ctx context.Context, w io.Writer, source Source, target dialect.Targe
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriterSize(w, 16<<10)
+	out := &output{Writer: bufio.NewWriterSize(w, 16<<10), quote: first.to.Quote}
+	if target.Quote == nil {
+		out.awaited, _ = first.encoding.Encode(nil, []byte(first.to.Quote))
+	}
 	out.Write(first.opening)
 
-	var used rivals
 	err = record.Drain(ctx, source, func() record.Stage {
-		p, err := first.forDialect(source, target)
-		return &writeStage{plan: p, err: err, out: out, used: &used}
+		p, err := first.forDialect(source, out.qualified)
+		return &writeStage{plan: p, err: err, out: out}
 	})
 	if refusal, ok := errors.AsType[*record.Error](err); ok && errors.Is(err, errQualifierInValue) {
-		refusal.Hint = used.suggest(ctx, source, first)
+		refusal.Hint = out.rivals.suggest(ctx, source, first)
 	}
 	if flushErr := out.Flush(); err == nil {
 		return flushErr
@@ -45,13 +48,22 @@ func Write(ctx context.Context, w io.Writer, source Source, target dialect.Targe
 	return err
 }
 
+// An output is where all stages commit their text, and what they have found in it.
+type output struct {
+	*bufio.Writer
+	rivals rivals
+	// Quote is the first plan's qualifier. Its encoded form is awaited until it has been written.
+	quote     string
+	awaited   []byte
+	qualified bool
+}
+
 // A writeStage tries the quickest way that fits a whole batch. If that meets
 // anything that cannot be written, it goes over the batch record by record.
 type writeStage struct {
 	*plan
-	err  error
-	out  *bufio.Writer
-	used *rivals
+	err error
+	out *output
 
 	// text is the prepared output. It may be the batch's own text.
 	text     []byte
@@ -95,10 +107,13 @@ func (s *writeStage) Commit(b *record.Batch) error {
 	if s.err != nil {
 		return s.err
 	}
-	*s.used |= s.seen
+	s.out.rivals |= s.seen
+	if len(s.out.awaited) > 0 && s.to.Quote == s.out.quote && b.Kind != record.Outside && bytes.Contains(s.text, s.out.awaited) {
+		s.out.awaited, s.out.qualified = nil, true
+	}
 	done := 0
 	for _, r := range s.refusals {
-		if err := record.Send(s.out, s.text[done:r.at]); err != nil {
+		if err := record.Send(s.out.Writer, s.text[done:r.at]); err != nil {
 			return err
 		}
 		if b.Kind == record.Outside {
@@ -109,7 +124,7 @@ func (s *writeStage) Commit(b *record.Batch) error {
 		}
 		done = r.at
 	}
-	return record.Send(s.out, s.text[done:])
+	return record.Send(s.out.Writer, s.text[done:])
 }
 
 // whole returns the batch's output in UTF-8, unless it needs care.
@@ -124,7 +139,7 @@ func (s *writeStage) whole(b *record.Batch) ([]byte, bool) {
 		}
 	}
 	s.built = s.built[:0]
-	if s.pattern == nil {
+	if s.pattern == nil || b.Kind == record.Header || b.Len() > 0 && s.lineEnd(b, b.Len()-1) == "" {
 		s.found = s.special.Find(s.found, b.Raw)
 		for row := range b.Rows {
 			var fault *record.Fault

@@ -14,14 +14,18 @@ import (
 
 // appendRecord writes one record so that it reads back, or says why it cannot.
 func (s *writeStage) appendRecord(dst []byte, b *record.Batch, row int) ([]byte, *record.Fault) {
-	cell := cellOf(b)
+	cell, start := cellOf(b), len(dst)
 	for column, f := range b.Record(row) {
 		if column > 0 {
 			dst = append(dst, s.to.Delimiter...)
 		}
 		s.describe(&cell, b, f, column)
+		if cell.Header && cell.Null && s.from.Null != s.to.Null {
+			// A column's name is never NULL, so it keeps its spelling.
+			cell.Value, cell.Null, cell.Qualified = []byte(s.from.Null), false, s.qualifies[0]
+		}
 		var fault *record.Fault
-		if dst, fault = s.appendCell(dst, &cell, s.isSpecial(f)); fault == nil && s.target.Admit != nil {
+		if dst, fault = s.appendCell(dst, &cell, cell.Header || s.isSpecial(f)); fault == nil && s.target.Admit != nil {
 			if err := s.target.Admit(cell); err != nil {
 				fault = &record.Fault{Err: errors.Join(record.ErrUnwritable, err), Message: err.Error()}
 			}
@@ -31,7 +35,12 @@ func (s *writeStage) appendRecord(dst []byte, b *record.Batch, row int) ([]byte,
 			return dst, fault
 		}
 	}
-	return append(dst, s.lineEnd(b, row)...), nil
+	lineEnd := s.lineEnd(b, row)
+	if lineEnd == "" && (len(dst) == start || bytes.HasSuffix(dst, []byte(ctrlZ))) {
+		// The end of the file would swallow the record, or its last character.
+		lineEnd = s.usualEnd
+	}
+	return append(dst, lineEnd...), nil
 }
 
 // describe sets the cell to a field. Building a new cell for each would cost more than writing it.

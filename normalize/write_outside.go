@@ -9,7 +9,7 @@ import (
 // prepareOutside copies lines that are not part of the table, since an importer
 // may be set to skip them. They take the new line end, so that it can count them.
 func (s *writeStage) prepareOutside(b *record.Batch) {
-	if s.target.BareTable {
+	if s.target.BareTable || b.Unwanted {
 		return
 	}
 	text := b.Raw
@@ -36,11 +36,14 @@ func (s *writeStage) prepareOutside(b *record.Batch) {
 	}
 }
 
-// appendOutside keeps a sep= line true.
+// appendOutside keeps a sep= line true, and a blank line blank.
 func (p *plan) appendOutside(dst, line []byte) []byte {
 	const mark = "sep="
 	if bytes.EqualFold(bytes.Trim(line, `"`), []byte(mark+p.from.Delimiter)) && p.to.Delimiter != "" {
 		return append(append(dst, mark...), p.to.Delimiter...)
+	}
+	if holds(line, p.to.Delimiter) >= 0 && len(bytes.TrimSpace(line)) == 0 {
+		return dst
 	}
 	return append(dst, line...)
 }

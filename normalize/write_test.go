@@ -14,6 +14,8 @@ import (
 type settings = dialect.Settings
 
 func TestWrite(t *testing.T) {
+	plain := strings.Repeat("1,a\n", 50_000)
+	lateQuote := "id,x\n" + plain + "2,\"b\"\n" + plain + "3,|~|c|~|\n"
 	const mixed = "id,note\r\n\"1\",\n2,\"\"\n3,\"a \"\"b\"\",\r\nc\""
 	for _, c := range []struct {
 		name, input string
@@ -44,8 +46,21 @@ func TestWrite(t *testing.T) {
 		{name: "UTF-16 gets a BOM", input: "a,é", target: dialect.Target{Encoding: "utf-16"}, want: "\xFF\xFEa\x00,\x00\xE9\x00"},
 		{name: "the encoding is kept", input: "\xFE\xFF\x00a\x00,\x00\xE9", want: "\xFE\xFF\x00a\x00,\x00\xE9"},
 		{name: "positional", input: "id,x\n1,é\n", target: dialect.Target{Settings: settings{Widths: []int{3, 2}}}, want: "id x \n1  é \n"},
-		{name: "a late qualifier is kept", input: "id,x\n" + strings.Repeat("1,a\n", 50_000) + "2,|~|b,\"|~|\n", target: dialect.Target{Quoting: dialect.Minimal},
-			want: "id,x\n" + strings.Repeat("1,a\n", 50_000) + "2,|~|b,\"|~|\n"},
+		{name: "the output has one qualifier", input: "id,x\n0,a;b\n" + plain + "2,|~|b,c|~|\n", target: dialect.Target{Settings: settings{Delimiter: new(";")}},
+			want: "id;x\n0;\"a;b\"\n" + strings.Repeat("1;a\n", 50_000) + "2;\"b,c\"\n"},
+		{name: "a late quote makes a long qualifier data", input: lateQuote, want: lateQuote},
+		{name: "empty records are left out", input: "id,x,y\n1,a,b\n,,\n,,,,\n\"\" ,,\n\n2,b,c\n", options: parse.Options{SkipEmpty: true, Repair: normalize.Repairs{}.For},
+			want: "id,x,y\n1,a,b\n\n2,b,c\n"},
+		{name: "a name is never NULL", input: "id,NA\n1,NA\n", options: parse.Options{Settings: settings{Null: new("NA")}, Header: new(true)},
+			target: dialect.Target{Settings: settings{Null: new("-")}}, want: "id,NA\n1,-\n"},
+		{name: "no name stays none", input: ",x\n1,\n", options: parse.Options{Header: new(true)}, target: dialect.Target{Settings: settings{Null: new("-")}}, want: ",x\n1,-\n"},
+		{name: "a blank line stays blank", input: "id,x\n1,a\n\t\n2,b\n", target: dialect.Target{Settings: settings{Delimiter: new("\t")}}, want: "id\tx\n1\ta\n\n2\tb\n"},
+		{name: "an empty last record is not lost", input: "id\n1\n\"\"", target: dialect.Target{Settings: settings{Quote: new("")}}, want: "id\n1\n\n"},
+		{name: "nor is a last Ctrl-Z", input: "id,x\n1,\"a\x1A\"", target: dialect.Target{Settings: settings{Quote: new("")}}, want: "id,x\n1,a\x1A\n"},
+		{name: "Shift-JIS keeps its codes", input: "id,x\n1,\xFB\xFC\xFA\x40\n", options: parse.Options{Encoding: "932"}, target: dialect.Target{Encoding: "sjis"},
+			want: "id,x\n1,\xFB\xFC\xFA\x40\n"},
+		{name: "a late qualifier is kept", input: "id,x\n" + plain + "2,|~|b,\"|~|\n", target: dialect.Target{Quoting: dialect.Minimal},
+			want: "id,x\n" + plain + "2,|~|b,\"|~|\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			var out strings.Builder

@@ -31,9 +31,9 @@ func (r *Reader) damaged(fault record.Fault, limit int) (*record.Batch, error) {
 
 	if !r.inHeader {
 		r.watch.learn(r.lane.seen)
-		if changed, err := r.reconsider(window, at, atEOF, &fault); err != nil {
+		if again, err := r.reconsider(window, at, atEOF, &fault); err != nil {
 			return nil, err
-		} else if changed {
+		} else if again {
 			return r.step(limit)
 		}
 	}
@@ -80,6 +80,13 @@ func (r *Reader) refusedSize(text []byte, at int, fault record.Fault) int {
 func (r *Reader) settle(result outcome) (*record.Batch, error) {
 	b := &r.other
 	if result.err == nil {
+		empty := !r.inHeader && allEmpty(b.Fields())
+		if empty && r.options.SkipEmpty {
+			return r.omit(len(b.Raw), emptyRecord)
+		}
+		if empty {
+			r.counts.Empty++
+		}
 		if r.pass(b, r.countLines(b.Raw)).Kind == record.Records {
 			r.counts.Repaired++
 		}

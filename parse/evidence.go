@@ -82,11 +82,10 @@ func (s *screen) firstRivalQuote(b *record.Batch, rows int) (int, stop) {
 	for i, row := range b.Rows[:rows] {
 		text := b.Raw[row.Start:row.Next]
 		if bytes.Contains(text, []byte(s.table.Dialect.Quote)) {
-			s.watch.quote = false
 			break
 		}
 		if _, ok := rivalQuote(s.table, sniff.RivalQuotes(), text, len(text), true); ok {
-			return i, stop{fault: &record.Fault{Err: record.ErrAmbiguous}}
+			return i, stop{fault: &record.Fault{Err: errRivalQuote}}
 		}
 	}
 	return rows, stop{}
@@ -115,11 +114,14 @@ func reads(d dialect.Dialect, columns int, text []byte, atEOF bool, flag record.
 }
 
 // reconsider sees whether the refused record at text[at] refutes an assumed
-// setting. If so, it changes the dialect, or says why it cannot.
-func (r *Reader) reconsider(text []byte, at int, atEOF bool, fault *record.Fault) (changed bool, err error) {
+// setting. If so, it changes the dialect and asks for the record to be read again, or says why it cannot.
+func (r *Reader) reconsider(text []byte, at int, atEOF bool, fault *record.Fault) (again bool, err error) {
 	d, rest := r.table.Dialect, text[at:]
 	if d.Quote == "" {
 		return false, nil
+	}
+	if errors.Is(fault.Err, errRivalQuote) && !r.watch.quote {
+		return true, nil // The record before has just proved the qualifier.
 	}
 	line, _ := d.CutLine(rest)
 	if r.watch.quote && !bytes.Contains(text[:at], []byte(d.Quote)) {
@@ -157,8 +159,12 @@ func (r *Reader) reconsider(text []byte, at int, atEOF bool, fault *record.Fault
 	return true, nil
 }
 
-// errApostrophes is an ambiguity that no repair may settle.
-var errApostrophes = fmt.Errorf("%w", record.ErrAmbiguous)
+var (
+	// errApostrophes is an ambiguity that no repair may settle.
+	errApostrophes = fmt.Errorf("%w", record.ErrAmbiguous)
+	// errRivalQuote stops at a sound record that may yet have a long qualifier.
+	errRivalQuote = fmt.Errorf("%w", record.ErrAmbiguous)
+)
 
 func (r *Reader) changeDialect(d dialect.Dialect) {
 	r.table.Dialect, r.watch.quote = d, false

@@ -100,7 +100,7 @@ func (l *lane) lookPast(text []byte, atEOF bool) (fault *record.Fault, settled b
 	return nil, true
 }
 
-const blankLine = "a blank line"
+const blankLine, emptyRecord = "a blank line", "an empty record"
 
 // scan also counts the lines that it took.
 func (l *lane) scan(b *record.Batch, scanner scan.Scanner, text []byte, limit int, atEOF bool) (stop, int) {
@@ -109,8 +109,12 @@ func (l *lane) scan(b *record.Batch, scanner scan.Scanner, text []byte, limit in
 		return l.outsideLine("a comment", text, atEOF), 0
 	}
 	if fault := scanner.Scan(b, text, limit, atEOF); b.Len() == 0 {
-		if end, _ := l.dialect.CutLine(text); fault != nil && !l.blankIsRecord && l.blank(text[:end]) {
+		switch end, _ := l.dialect.CutLine(text); {
+		case fault == nil:
+		case !l.blankIsRecord && l.blank(text[:end]):
 			return l.outsideLine(blankLine, text, atEOF), 0
+		case l.screen != nil && l.screen.options.SkipEmpty && l.onlyDelimiters(text[:end]):
+			return l.outsideLine(emptyRecord, text, atEOF), 0
 		}
 		return stop{fault: fault}, 0
 	}
@@ -149,4 +153,12 @@ func (l *lane) blank(line []byte) bool {
 		}
 	}
 	return true
+}
+
+// onlyDelimiters reports whether a line is an empty record, of whatever width.
+func (l *lane) onlyDelimiters(line []byte) bool {
+	for dialect.HasToken(line, l.dialect.Delimiter) {
+		line = line[len(l.dialect.Delimiter):]
+	}
+	return len(line) == 0
 }

@@ -176,6 +176,11 @@ func (r *Reader) readHeader(ctx context.Context) error {
 
 func (r *Reader) nameColumns(header *record.Batch) error {
 	names := header.Strings(0)
+	for i, f := range header.Fields() {
+		if f.Flags&record.Null != 0 {
+			names[i] = r.table.Dialect.Null
+		}
+	}
 	if len(r.options.Fields) == 0 {
 		r.names = names
 		return nil

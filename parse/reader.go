@@ -112,10 +112,15 @@ func (r *Reader) step(limit int) (*record.Batch, error) {
 		}
 		return nil, nil
 	}
+	if r.lane.screen != nil {
+		r.lane.screen.watch = r.watch
+	}
 	const shortestStride = 1 << 10
+	reach := min(limit, max(r.stride, 1))
 	r.stride = min(max(r.stride*4, shortestStride), usualBuffer)
-	switch stop := r.lane.take(text, min(limit, r.stride), atEOF); {
+	switch stop := r.lane.take(text, reach, atEOF); {
 	case stop.outside != "":
+		r.stride = 0
 		return r.omit(stop.size, stop.outside)
 	case stop.fault != nil:
 		return r.damaged(*stop.fault, limit)
@@ -123,7 +128,7 @@ func (r *Reader) step(limit int) (*record.Batch, error) {
 		return nil, nil
 	}
 	if r.lane.screened {
-		r.stride = len(r.lane.batch.Raw)
+		r.stride = min(4*len(r.lane.batch.Raw), usualBuffer)
 	}
 	return r.passSound(r.lane), nil
 }
@@ -217,6 +222,7 @@ func (r *Reader) countLines(text []byte) int {
 func (r *Reader) omit(size int, why string) (*record.Batch, error) {
 	r.counts.Omitted++
 	b := r.passOutside(size)
+	b.Unwanted = why == emptyRecord
 	return b, r.notify(Omitted, b, why)
 }
 

@@ -1,6 +1,8 @@
 package parse
 
 import (
+	"slices"
+
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
@@ -10,9 +12,10 @@ import (
 type screen struct {
 	table   scan.Table
 	options *Options
-	watch   watch
-	walker  *scan.Walker
-	shapes  func() []record.Shape
+	// watch may be out of date on another core, which only leaves more to be read in order.
+	watch  watch
+	walker *scan.Walker
+	shapes func() []record.Shape
 
 	// An empty record is at most longestEmpty bytes, all of them from filler.
 	longestEmpty uint32
@@ -67,7 +70,7 @@ func (s *screen) firstUnwanted(b *record.Batch) (int, stop) {
 		case int(row.End-row.Start) > s.options.MaxRecord:
 			return i, stop{fault: &record.Fault{Err: record.ErrTooLong}}
 		case s.options.SkipEmpty && s.empty(b, i):
-			return i, stop{outside: "an empty record", size: int(row.Next - row.Start)}
+			return i, stop{outside: emptyRecord, size: int(row.Next - row.Start)}
 		}
 	}
 	return b.Len(), stop{}
@@ -88,10 +91,9 @@ func (s *screen) empty(b *record.Batch, row int) bool {
 			return false
 		}
 	}
-	for _, f := range b.Record(row) {
-		if f.End > f.Start {
-			return false
-		}
-	}
-	return true
+	return allEmpty(b.Record(row))
+}
+
+func allEmpty(fields []record.Field) bool {
+	return !slices.ContainsFunc(fields, func(f record.Field) bool { return f.End > f.Start })
 }

@@ -20,16 +20,18 @@ type Encoding struct {
 	name  string
 	codec encoding.Encoding
 	bom   string
+	// spellings belong to the one file that was opened in this encoding.
+	spellings *spellings
 }
 
 const utf8BOM = "\xEF\xBB\xBF"
 
 // unicodeForms has UTF-32 first, because its little-endian mark begins with that of UTF-16.
 var unicodeForms = [...]Encoding{
-	{"utf-32le", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), "\xFF\xFE\x00\x00"},
-	{"utf-32be", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), "\x00\x00\xFE\xFF"},
-	{"utf-16le", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), "\xFF\xFE"},
-	{"utf-16be", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), "\xFE\xFF"},
+	{name: "utf-32le", codec: utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM), bom: "\xFF\xFE\x00\x00"},
+	{name: "utf-32be", codec: utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM), bom: "\x00\x00\xFE\xFF"},
+	{name: "utf-16le", codec: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), bom: "\xFF\xFE"},
+	{name: "utf-16be", codec: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), bom: "\xFE\xFF"},
 	{},
 }
 

@@ -1,11 +1,13 @@
 package charset_test
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"strconv"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/flatiron/flatiron/parse/charset"
 )
@@ -75,6 +77,30 @@ func TestEncodeNamesThePlace(t *testing.T) {
 		e, _ := charset.Lookup(c.name)
 		if got, bad := e.Encode(nil, []byte(c.text)); string(got) != c.want || bad != c.bad {
 			t.Errorf("%q in %s: got %q, %d; want %q, %d", c.text, c.name, got, bad, c.want, c.bad)
+		}
+	}
+}
+
+func TestWhatDecodesEncodesBack(t *testing.T) {
+	for _, name := range []string{"932", "936", "949", "950", "euc-jp", "gb18030", "1252", "1255", "874", "437", "37", "koi8-u", "macintosh"} {
+		e, _ := charset.Lookup(name)
+		// Each file has one code for a character: the first has the lowest, and the second the highest.
+		for _, flip := range []int{0, 0xFFFF} {
+			file, seen := []byte("text"), map[string]bool{}
+			for n := range 1 << 16 {
+				code := bytes.TrimPrefix([]byte{byte((n ^ flip) >> 8), byte(n ^ flip)}, []byte{0})
+				if char := string(e.Decode(nil, code)); utf8.RuneCountInString(char) == 1 && char != "\uFFFD" && !seen[char] {
+					file, seen[char] = append(file, code...), true
+				}
+			}
+			text, err := charset.Open(bytes.NewReader(file), name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			decoded, err := io.ReadAll(text)
+			if back, bad := text.Encoding.Encode(nil, decoded); err != nil || !bytes.Equal(back, file) {
+				t.Errorf("%s does not encode back: stopped at %d, %v", name, bad, err)
+			}
 		}
 	}
 }

@@ -32,6 +32,7 @@ type strictDecoder struct {
 
 func (d strictDecoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
 	written, read, err = d.Transformer.Transform(dst, src, atEOF)
+	d.encoding.learnSpellings(dst[:written], src[:read])
 	mark := []byte(string(utf8.RuneError))
 	for done, source := 0, 0; ; {
 		found := bytes.Index(dst[done:written], mark)
@@ -80,11 +81,17 @@ func (e Encoding) Encode(dst, text []byte) (encoded []byte, bad int) {
 	if e.IsUTF8() {
 		return append(dst, text...), bad
 	}
-	encoded, read, err := transform.Append(e.codec.NewEncoder(), dst, text)
-	if err != nil {
-		bad = read
+	encoder := e.codec.NewEncoder()
+	for done := 0; ; {
+		at, size, spelling := e.spellings.find(text[done:])
+		encoded, read, err := transform.Append(encoder, dst, text[done:done+at])
+		if err != nil {
+			return encoded, done + read
+		}
+		if dst, done = append(encoded, spelling...), done+at+size; done == len(text) {
+			return dst, bad
+		}
 	}
-	return encoded, bad
 }
 
 // Explain says why [Encoding.Encode] stopped at the start of text. The caller sets At.

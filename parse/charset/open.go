@@ -33,7 +33,7 @@ func Open(source io.Reader, name string) (Text, error) {
 			return Text{}, err
 		}
 		if !text.BOM {
-			text.Encoding = named
+			text.Encoding = named.withSpellings()
 		} else if len(named.BOM()) != len(text.Encoding.BOM()) {
 			return Text{}, refuse(fmt.Sprintf("the file begins with the byte order mark of %s, so it is not %s", text.Encoding, named), "leave out --encoding")
 		}

@@ -67,6 +67,8 @@ type Batch struct {
 	Columns int
 	// Sound says that Raw is these records, well-formed in the reader's dialect, and so can be copied.
 	Sound bool
+	// Unwanted marks [Outside] text that is to be left out, even where titles and comments are copied.
+	Unwanted bool
 	// Repairs says what was done to read a damaged record. Such a record has a batch to itself.
 	Repairs []string
 	// Fault says why a [Rejected] batch was refused.

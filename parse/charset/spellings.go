@@ -1,0 +1,71 @@
+package charset
+
+import (
+	"bytes"
+	"sync"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
+)
+
+// Shift-JIS, Big5 and GBK have two codes for some characters, and programs
+// differ in which they write. Spellings holds those that one file has and the
+// encoder would not choose, so that the file can be written back as it was.
+type spellings struct {
+	mutex sync.RWMutex
+	codes map[rune]string
+}
+
+func (e Encoding) withSpellings() Encoding {
+	if _, oneByte := e.codec.(*charmap.Charmap); !oneByte && e.BOM() == "" {
+		e.spellings = &spellings{codes: make(map[rune]string)}
+	}
+	return e
+}
+
+// learnSpellings notes each character of text that would not encode back to its source.
+func (e Encoding) learnSpellings(text, source []byte) {
+	if e.spellings == nil {
+		return
+	}
+	if back, _ := e.Encode(make([]byte, 0, len(source)), text); bytes.Equal(back, source) {
+		return
+	}
+	e.spellings.mutex.Lock()
+	defer e.spellings.mutex.Unlock()
+	decoder, encoder := e.codec.NewDecoder(), e.codec.NewEncoder()
+	var decoded, usual [2 * utf8.UTFMax]byte
+	for size := 1; size <= len(source); size++ {
+		written, read, _ := decoder.Transform(decoded[:], source[:size], false)
+		if read == 0 {
+			continue
+		}
+		if r, n := utf8.DecodeRune(decoded[:written]); n == written && r != utf8.RuneError {
+			if n, _, _ = encoder.Transform(usual[:], decoded[:written], true); !bytes.Equal(usual[:n], source[:read]) {
+				e.spellings.codes[r] = string(source[:read])
+			}
+		}
+		source, size = source[read:], 0
+	}
+}
+
+// find returns the offset, size and code of the first character of text that
+// has a spelling. With none, the offset is len(text).
+func (s *spellings) find(text []byte) (at, size int, code string) {
+	if s == nil {
+		return len(text), 0, ""
+	}
+	s.mutex.RLock()
+	defer s.mutex.RUnlock()
+	for ; at < len(text) && len(s.codes) > 0; at++ {
+		if text[at] < utf8.RuneSelf {
+			continue
+		}
+		r, size := utf8.DecodeRune(text[at:])
+		if code, ok := s.codes[r]; ok {
+			return at, size, code
+		}
+		at += size - 1
+	}
+	return len(text), 0, ""
+}
