@@ -22,6 +22,11 @@ func (r *Reader) damaged(fault record.Fault, limit int) (*record.Batch, error) {
 	at := r.lane.damaged
 	// The window is the same however the file was buffered, and so is the repair.
 	end, next := r.table.Dialect.CutLine(text[at:])
+	if next > r.longestRefused() && at > 0 {
+		return r.passSound(r.lane), nil
+	} else if next > r.longestRefused() {
+		return nil, r.locate(text, 0, r.tooLong(0))
+	}
 	window := text
 	if size := at + next + scan.RepairWindow; size < len(text) {
 		window, atEOF = r.wholeLines(text[:size]), false
@@ -37,7 +42,7 @@ func (r *Reader) damaged(fault record.Fault, limit int) (*record.Batch, error) {
 			return r.step(limit)
 		}
 	}
-	if errors.Is(fault.Err, record.ErrTooLong) || end > r.options.MaxRecord {
+	if r.overruns(text, at, fault) || end > r.options.MaxRecord {
 		fault = r.tooLong(at)
 	}
 	start, result := at, outcome{size: r.refusedSize(text, at, fault)}
@@ -68,8 +73,8 @@ func (r *Reader) damaged(fault record.Fault, limit int) (*record.Batch, error) {
 func (r *Reader) refusedSize(text []byte, at int, fault record.Fault) int {
 	_, size := r.table.Dialect.CutLine(text[at:])
 	if errors.Is(fault.Err, record.ErrFieldCount) || errors.Is(fault.Err, record.ErrTooLong) || errors.Is(fault.Err, record.ErrAmbiguous) {
-		b := record.Batch{Raw: text[at:min(len(text), at+size+scan.RepairWindow)]}
-		if r.options.Reject != nil && size <= scan.RepairWindow && !r.table.Dialect.Positional() {
+		b := record.Batch{Raw: text[at:min(len(text), at+r.longestRefused())]}
+		if r.options.Reject != nil && !r.table.Dialect.Positional() {
 			row, _ := scan.NewWalker(r.table.Dialect).Record(&b, 0, r.input.eof && at+len(b.Raw) == len(text))
 			size = max(size, int(row.Next))
 		}

@@ -1,10 +1,10 @@
 package parse
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/flatiron/flatiron/parse/record"
-	"github.com/flatiron/flatiron/parse/scan"
 )
 
 func (r *Reader) tooLong(at int) record.Fault {
@@ -21,6 +21,19 @@ func sizeText(size int) string {
 	return fmt.Sprintf("%d bytes", size)
 }
 
+// longestRefused is the size of the longest record that can be set aside. It is
+// fixed, so that the outcome does not depend on how the file was buffered.
+func (r *Reader) longestRefused() int { return r.options.MaxRecord + usualBuffer }
+
+// overruns reports whether finding the fault of the record at text[at] took more than the longest text.
+func (r *Reader) overruns(text []byte, at int, fault record.Fault) bool {
+	reached := fault.At
+	if errors.Is(fault.Err, record.ErrUnclosedQuote) {
+		reached = len(text)
+	}
+	return errors.Is(fault.Err, record.ErrTooLong) || reached-at > r.longestRefused()
+}
+
 // refuseTooLong deals with text in which no record ends within the limit.
 func (r *Reader) refuseTooLong() (*record.Batch, error) {
 	text, _ := r.input.text()
@@ -32,10 +45,7 @@ func (r *Reader) refuseTooLong() (*record.Batch, error) {
 		if r.lane.holdBack = holdBack; r.lane.batch.Len() > 0 {
 			return r.passSound(r.lane), nil
 		}
-		fault := record.Fault{Err: record.ErrTooLong}
-		if end, next := r.table.Dialect.CutLine(text); end < next && next+scan.RepairWindow < len(text) {
-			return r.damaged(fault, 1)
-		}
+		return r.damaged(record.Fault{Err: record.ErrTooLong}, 1)
 	}
 	return nil, r.locate(text, 0, r.tooLong(0))
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/flatiron/flatiron/parse/sniff"
 )
 
-// A Reader yields a file as batches that cover its decoded text in order.
+// A Reader yields a file as batches that cover its decoded text in order. Get
+// one from [Open]. It is not safe for concurrent use.
 type Reader struct {
 	options  Options
 	text     charset.Text
@@ -89,7 +90,7 @@ func (r *Reader) next(ctx context.Context, limit int) (*record.Batch, error) {
 		if b != nil || err != nil {
 			return b, err
 		}
-		if text, _ := r.input.text(); len(text) > r.options.MaxRecord+scan.RepairWindow {
+		if text, _ := r.input.text(); len(text) > r.longestRefused()+scan.RepairWindow {
 			return r.refuseTooLong()
 		}
 		if err := r.more(); err != nil {

@@ -141,6 +141,25 @@ func TestLateEvidence(t *testing.T) {
 	})
 }
 
+func TestALongRecordIsRefusedWhereverItFalls(t *testing.T) {
+	for name, long := range map[string]string{
+		"one line":       "2," + strings.Repeat("b", 100_000) + "\n",
+		"lines that fit": "2,\"" + strings.Repeat("3,b\n", 25_000) + "\"\n",
+	} {
+		for before := 100; before < 70_000; before += 5003 {
+			var rejected string
+			options := parse.Options{Settings: dialect.CSV().Pin(), MaxRecord: 1000, Reject: func(original []byte, _ *record.Error) error {
+				rejected += string(original)
+				return nil
+			}}
+			sound := strings.Repeat("1,a\n", before)
+			if _, err := outline(t.Context(), strings.NewReader(sound+long+sound), options); err != nil || rejected != long {
+				t.Fatalf("%s after %d records: rejected %d bytes of %d, %v", name, before, len(rejected), len(long), err)
+			}
+		}
+	}
+}
+
 func TestRejectsKeepTheirEncoding(t *testing.T) {
 	var rejects bytes.Buffer
 	options := parse.Options{Encoding: "1252", Reject: func(original []byte, _ *record.Error) error {

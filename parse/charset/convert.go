@@ -88,7 +88,8 @@ func (e Encoding) Encode(dst, text []byte) (encoded []byte, bad int) {
 		if err != nil {
 			return encoded, done + read
 		}
-		if dst, done = append(encoded, spelling...), done+at+size; done == len(text) {
+		encoded = append(encoded, spelling...)
+		if dst, done = encoded, done+at+size; done == len(text) {
 			return dst, bad
 		}
 	}

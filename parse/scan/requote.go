@@ -15,13 +15,13 @@ type Requoting struct {
 
 // NewRequoting returns a requoting from one qualifier to another. For each byte
 // that can follow an escape, escape gives what to write and how many bytes of
-// input that replaces. A doubled qualifier counts as an escape and a qualifier.
+// input that replaces, which is 1 or 2. A doubled qualifier counts as an escape and a qualifier.
 func NewRequoting(from, to string, escape func(next byte) (text string, replaces int)) *Requoting {
 	q := &Requoting{growth: len(to)}
 	q.pieces[0] = newPiece(to, len(from))
 	for next := range 256 {
 		text, replaces := escape(byte(next))
-		q.pieces[256+next] = newPiece(text, replaces)
+		q.pieces[256+next] = newPiece(text, min(max(replaces, 1), 2))
 		q.growth = max(q.growth, len(text))
 	}
 	return q
@@ -34,6 +34,10 @@ func (r *Run) Qualified() bool { return r.step.qualified }
 // valid as long as the batch. The run must be the batch's index, and a qualifier
 // that can be escaped must be one byte.
 func (r *Run) Requote(b *record.Batch, q *Requoting) []byte {
+	// The copies below are unchecked, and edits that overlap would lead them astray.
+	if size := len(r.quote.token); b.Index != r || int(q.pieces[0].skip) != size || size > 1 && r.walker.doubles {
+		panic("scan: the batch or the requoting does not belong to this run")
+	}
 	edits := r.findEdits(len(b.Raw))
 	text := withOverrun(b.Raw, &r.padded)
 	// A processor stalls a load that follows a store to the same place in another
