@@ -31,7 +31,7 @@ func Write(ctx context.Context, w io.Writer, source Source, target dialect.Targe
 	}
 	out := &output{Writer: bufio.NewWriterSize(w, 16<<10), quote: first.to.Quote}
 	if target.Quote == nil {
-		out.awaited, _ = first.encoding.Encode(nil, []byte(first.to.Quote))
+		out.encodedQuote, _ = first.encoding.Encode(nil, []byte(first.to.Quote))
 	}
 	out.Write(first.opening)
 
@@ -52,10 +52,14 @@ func Write(ctx context.Context, w io.Writer, source Source, target dialect.Targe
 type output struct {
 	*bufio.Writer
 	rivals rivals
-	// Quote is the first plan's qualifier. Its encoded form is awaited until it has been written.
-	quote     string
-	awaited   []byte
-	qualified bool
+	// Quote is the first plan's qualifier. Qualified says that it has been written.
+	quote        string
+	encodedQuote []byte
+	qualified    bool
+}
+
+func (o *output) lookForQualifier(text []byte) {
+	o.qualified = o.qualified || len(o.encodedQuote) > 0 && bytes.Contains(text, o.encodedQuote)
 }
 
 // A writeStage tries the quickest way that fits a whole batch. If that meets
@@ -108,8 +112,9 @@ func (s *writeStage) Commit(b *record.Batch) error {
 		return s.err
 	}
 	s.out.rivals |= s.seen
-	if len(s.out.awaited) > 0 && s.to.Quote == s.out.quote && b.Kind != record.Outside && bytes.Contains(s.text, s.out.awaited) {
-		s.out.awaited, s.out.qualified = nil, true
+	// A qualifier that was only copied is proved, and so will not change.
+	if s.to.Quote == s.out.quote && b.Kind != record.Outside && !bytes.Equal(s.text, b.Raw) {
+		s.out.lookForQualifier(s.text)
 	}
 	done := 0
 	for _, r := range s.refusals {
