@@ -61,7 +61,10 @@ func newPlan(source Source, target dialect.Target) (*plan, error) {
 		p.qualifies[flags] = p.to.Quote != "" && flags&record.Null == 0 &&
 			(target.Quoting == dialect.All || target.Quoting == dialect.Keep && flags&record.Qualified != 0)
 	}
-	if !p.to.Positional() && max(len(p.to.Quote), len(p.to.Null)) <= scan.MaxPiece {
+	if agree(p.comment, p.to.Null+p.to.Delimiter) || agree(p.comment, p.to.Quote) {
+		return p, nil // Any record may come to look like a comment, so each is checked.
+	}
+	if !p.to.Positional() && (p.comment == "" || p.to.Quote != "") && max(len(p.to.Quote), len(p.to.Null)) <= scan.MaxPiece {
 		p.pattern = p.newPattern()
 	}
 	p.splice = p.newSplice()

@@ -35,6 +35,9 @@ func (s *writeStage) appendRecord(dst []byte, b *record.Batch, row int) ([]byte,
 			return dst, fault
 		}
 	}
+	if dialect.HasToken(dst[start:], s.comment) {
+		return dst, unwritable(int(b.Rows[row].Start), "choose other writing flags, or leave the comments out with --to csv", "the record would be taken for a comment")
+	}
 	lineEnd := s.lineEnd(b, row)
 	if lineEnd == "" && (len(dst) == start || bytes.HasSuffix(dst, []byte(ctrlZ))) {
 		// The end of the file would swallow the record, or its last character.
@@ -82,9 +85,6 @@ func (s *writeStage) appendCell(dst []byte, cell *dialect.Cell, special bool) ([
 			return dst, unwritable(max(bytes.Index(cell.Value, []byte(to.QuoteToken)), 0), "choose another --to-quote-token",
 				"the value collides with the quote token "+dialect.Show(to.QuoteToken))
 		}
-	}
-	if to.Quote == "" && s.opensComment(cell) {
-		return dst, unwritable(0, "add --to-quote dquote", "the value would be taken for a comment, and the output has no qualifier")
 	}
 	if to.Quote == "" {
 		return s.appendUnqualified(dst, value, special)

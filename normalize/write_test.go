@@ -71,6 +71,16 @@ func TestWrite(t *testing.T) {
 	}
 }
 
+func TestNoRecordBecomesAComment(t *testing.T) {
+	for _, to := range []settings{{Delimiter: new("#")}, {Null: new("#N/A")}, {Quote: new("#")}, {Quote: new("")}, {Widths: []int{3, 3}}} {
+		r := open(t, []byte("id,x\n,a\n\"#1\",b\n"), parse.Options{Comment: "#"})
+		var out strings.Builder
+		if err := normalize.Write(t.Context(), &out, r, dialect.Target{Settings: to}); !errors.Is(err, record.ErrUnwritable) || strings.Contains(out.String(), "\n#") {
+			t.Errorf("got %q, %v", &out, err)
+		}
+	}
+}
+
 // The value stands in the second column of line 3, and § marks where the error is expected.
 func TestWriteRefuses(t *testing.T) {
 	long := dialect.Target{Settings: settings{Quote: new("|~|")}}

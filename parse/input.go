@@ -4,8 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"io"
-
-	"github.com/flatiron/flatiron/parse/dialect"
 )
 
 const (
@@ -89,18 +87,6 @@ func (in *input) more() error {
 }
 
 func (in *input) hideTail() { in.visible = in.start + in.tail.begins(in.unread(), in.eof) }
-
-// lineDialect says how lines end before anything else is known: as given, or
-// else by LF, or by CR in text that has no LF.
-func lineDialect(given *string, text []byte) dialect.Dialect {
-	switch {
-	case given != nil:
-		return dialect.Dialect{Newline: *given}
-	case bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text[:max(len(text)-1, 0)], '\r') >= 0:
-		return dialect.Dialect{Newline: "\r"}
-	}
-	return dialect.Dialect{}
-}
 
 // rest returns the text that is not yet in the buffer.
 func (in *input) rest() io.Reader {

@@ -111,7 +111,7 @@ func (l *lane) scan(b *record.Batch, scanner scan.Scanner, text []byte, limit in
 	if fault := scanner.Scan(b, text, limit, atEOF); b.Len() == 0 {
 		switch end, _ := l.dialect.CutLine(text); {
 		case fault == nil:
-		case !l.blankIsRecord && l.blank(text[:end]):
+		case !l.blankIsRecord && blank(&l.dialect, text[:end]):
 			return l.outsideLine(blankLine, text, atEOF), 0
 		case l.screen != nil && l.screen.options.SkipEmpty && l.onlyDelimiters(text[:end]):
 			return l.outsideLine(emptyRecord, text, atEOF), 0
@@ -146,9 +146,9 @@ func (l *lane) outsideLine(why string, text []byte, atEOF bool) stop {
 
 // blank reports whether a line holds nothing but blanks. Delimiters alone make
 // a record, even where they are tabs.
-func (l *lane) blank(line []byte) bool {
+func blank(d *dialect.Dialect, line []byte) bool {
 	for _, c := range line {
-		if c != '\r' && !l.dialect.Blank(c) {
+		if c != '\r' && !d.Blank(c) {
 			return false
 		}
 	}

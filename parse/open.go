@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"github.com/flatiron/flatiron/parse/charset"
+	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 	"github.com/flatiron/flatiron/parse/sniff"
@@ -52,7 +53,7 @@ func (r *Reader) decode(source io.Reader) error {
 	if err := r.sample(text); err != nil {
 		return err
 	}
-	r.table.Dialect = lineDialect(r.options.Newline, r.input.unread())
+	r.table.Dialect = dialect.Dialect{Newline: r.firstNewline()}
 	if r.options.Rewrite != nil {
 		r.rewriter = r.options.Rewrite(io.MultiReader(bytes.NewReader(r.input.unread()), r.input.rest()), r.table.Dialect)
 		if err := r.sample(r.rewriter); err != nil {
@@ -61,9 +62,26 @@ func (r *Reader) decode(source io.Reader) error {
 	} else if text.Encoding.IsUTF8() {
 		r.file, _ = source.(seekable)
 	}
-	r.input.tail = tail{r.options.SkipLast, r.table.Dialect.LineBreak()}
+	r.input.tail = tail{r.options.SkipLast, r.table.Dialect}
 	r.input.hideTail()
 	return nil
+}
+
+// firstNewline says how lines end, for the rules and the tail, which come before detection.
+func (r *Reader) firstNewline() string {
+	o, text := r.options, r.input.unread()
+	switch {
+	case o.Newline != nil:
+		return *o.Newline
+	case bytes.IndexByte(text, '\n') < 0 && bytes.IndexByte(text[:max(len(text)-1, 0)], '\r') >= 0:
+		return "\r"
+	case !o.Raw && (o.Rewrite != nil || o.SkipLast > 0) && bytes.Count(text, []byte("\r")) > bytes.Count(text, []byte("\r\n")):
+		// Records may end in CR while values hold LF.
+		if first, err := sniff.Detect(text, r.input.eof, o.given()); err == nil && first.Dialect.Newline == "\r" {
+			return "\r"
+		}
+	}
+	return ""
 }
 
 func (r *Reader) sample(text io.Reader) error {
@@ -79,7 +97,6 @@ func (r *Reader) sample(text io.Reader) error {
 // detect settles the table, showing the sniffer more text until it has enough.
 func (r *Reader) detect() error {
 	o := r.options
-	given := sniff.Given{Settings: o.Settings, Header: o.Header, Fields: o.Fields, Skip: o.Skip, Comment: o.Comment, MaxRecord: o.MaxRecord}
 	for size := sniff.SampleSize; ; size *= 2 {
 		text, atEOF := r.input.text()
 		for ; len(text) < min(size, o.MaxRecord+sniff.SampleSize) && !atEOF; text, atEOF = r.input.text() {
@@ -89,7 +106,7 @@ func (r *Reader) detect() error {
 		}
 		sample := text[:min(size, len(text))]
 		var err error
-		r.detected, err = sniff.Detect(sample, atEOF && len(sample) == len(text), given)
+		r.detected, err = sniff.Detect(sample, atEOF && len(sample) == len(text), o.given())
 		switch {
 		case errors.Is(err, sniff.ErrNeedMore) && len(sample) > o.MaxRecord:
 			return r.locate(text, 0, r.tooLong(0))
@@ -106,7 +123,7 @@ func (r *Reader) detect() error {
 			Dialect: r.detected.Dialect, Columns: r.detected.Columns, LineEnd: r.detected.LineEnd,
 			TrailingDelimiter: r.detected.TrailingDelimiter, Comment: o.Comment, Given: o.Settings,
 		}
-		r.input.tail.lineBreak = r.table.Dialect.LineBreak()
+		r.input.tail.dialect = r.table.Dialect
 		r.input.hideTail()
 		r.watch = watch{quote: !r.detected.QuoteProven, escape: !r.detected.EscapeProven}
 		return r.table.Dialect.Validate()

@@ -11,6 +11,7 @@ import (
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
+	"github.com/flatiron/flatiron/parse/sniff"
 )
 
 // Limits on what a [Reader] takes.
@@ -84,4 +85,8 @@ func (o Options) Validate() error {
 		return fmt.Errorf("%w: the comment mark is the same as the qualifier", dialect.ErrContradiction)
 	}
 	return o.Settings.Validate()
+}
+
+func (o Options) given() sniff.Given {
+	return sniff.Given{Settings: o.Settings, Header: o.Header, Fields: o.Fields, Skip: o.Skip, Comment: o.Comment, MaxRecord: o.MaxRecord}
 }

@@ -1,25 +1,30 @@
 package parse
 
-import "bytes"
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/flatiron/flatiron/parse/dialect"
+)
 
 const ctrlZ = 0x1A
 
 // tail describes what ends a file without being part of its table.
 type tail struct {
-	lines     int
-	lineBreak string
+	lines   int
+	dialect dialect.Dialect
 }
 
 // begins returns where the tail begins or, before the end of the file, where it
 // could at the earliest. Blank lines don't count towards the lines to skip.
 func (t tail) begins(text []byte, atEOF bool) int {
-	end := len(text)
+	end, lineEnd := len(text), []byte(cmp.Or(t.dialect.Newline, "\n"))
 	if end > 0 && text[end-1] == ctrlZ {
 		end--
 	}
 	lineStart := func(before int) int {
-		if i := bytes.LastIndex(text[:before], []byte(t.lineBreak)); i >= 0 {
-			return i + len(t.lineBreak)
+		if i := bytes.LastIndex(text[:before], lineEnd); i >= 0 {
+			return i + len(lineEnd)
 		}
 		return 0
 	}
@@ -27,9 +32,9 @@ func (t tail) begins(text []byte, atEOF bool) int {
 		end = lineStart(end)
 	}
 	for left := t.lines; left > 0 && end > 0; {
-		line := bytes.TrimSuffix(text[:end], []byte(t.lineBreak))
+		line := bytes.TrimSuffix(text[:end], lineEnd)
 		end = lineStart(len(line))
-		if len(bytes.TrimSpace(line[end:])) > 0 {
+		if !blank(&t.dialect, line[end:]) {
 			left--
 		}
 	}
