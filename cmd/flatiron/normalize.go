@@ -63,10 +63,8 @@ func runNormalize(c *cli.Context) error {
 // refuseTableFlags names a flag that --raw would otherwise ignore.
 func refuseTableFlags(c *cli.Context) error {
 	aboutLines := []string{"encoding", "newline", "max-record", "to-encoding", "to-newline", "find", "replace", "unwrap", "strict"}
-	for _, flag := range slices.Concat(readingFlags(), writingFlags(), repairFlags(), rejectFlags()) {
-		if name := flag.Names()[0]; c.IsSet(name) && !slices.Contains(aboutLines, name) {
-			return fmt.Errorf("--raw reads no table, so --%s would do nothing", name)
-		}
+	if name := firstSet(c, slices.Concat(readingFlags(), writingFlags(), repairFlags(), rejectFlags()), aboutLines...); name != "" {
+		return fmt.Errorf("--raw reads no table, so --%s would do nothing", name)
 	}
 	return nil
 }
