@@ -176,3 +176,13 @@ func (l *commandLine) unknownFlag(arg, name string) error {
 	}
 	return fmt.Errorf("%s has no flag %s; %s", l.command.Name, arg, hint)
 }
+
+// firstSet names one of the flags that is set, other than those heeded.
+func firstSet(c *cli.Context, flags []cli.Flag, heeded ...string) string {
+	for _, flag := range flags {
+		if name := flag.Names()[0]; c.IsSet(name) && !slices.Contains(heeded, name) {
+			return name
+		}
+	}
+	return ""
+}

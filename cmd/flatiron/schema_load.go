@@ -75,16 +75,6 @@ func loadSchema(ctx context.Context, name, root string) (*layout.Schema, error) 
 	return s, err
 }
 
-// firstSet names one of the flags that is set, other than those heeded.
-func firstSet(c *cli.Context, flags []cli.Flag, heeded ...string) string {
-	for _, flag := range flags {
-		if name := flag.Names()[0]; c.IsSet(name) && !slices.Contains(heeded, name) {
-			return name
-		}
-	}
-	return ""
-}
-
 // refuseOthers names a flag that is set, but that a schema leaves nothing to do.
 func refuseOthers(c *cli.Context, flags []cli.Flag, heeded ...string) error {
 	if name := firstSet(c, flags, heeded...); name != "" {

@@ -11,11 +11,6 @@ func (b *Batch) Add(origin, start, end int, flags Flags) {
 // Append appends a field.
 func (b *Batch) Append(f Field) { b.fields = append(b.fields, f) }
 
-// AddValue appends a field whose value is a copy of value.
-func (b *Batch) AddValue(origin int, value []byte, flags Flags) {
-	b.fields = append(b.fields, b.Keep(origin, append(b.decoded, value...), flags))
-}
-
 // Spare returns the storage of [Escaped] values, to append one to and pass to [Batch.Keep].
 func (b *Batch) Spare() []byte { return b.decoded }
 

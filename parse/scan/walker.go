@@ -82,7 +82,7 @@ func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int
 
 		if n := d.LineEnd(text[at:]); n > 0 || at == len(text) {
 			if b.Columns != 0 && count != b.Columns {
-				fault = CountFault(surplus, b.Columns, count)
+				fault = countFault(surplus, b.Columns, count)
 			}
 			return record.Row{Start: uint32(start), End: uint32(at), Next: uint32(at + n)}, at, fault
 		}
@@ -99,8 +99,8 @@ func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int
 	}
 }
 
-// CountFault reports a record with the wrong number of fields.
-func CountFault(at, want, got int) *record.Fault {
+// countFault reports a record with the wrong number of fields.
+func countFault(at, want, got int) *record.Fault {
 	noun := "fields"
 	if got == 1 {
 		noun = "field"

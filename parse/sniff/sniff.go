@@ -18,7 +18,7 @@ import (
 const SampleSize = 64 << 10
 
 // longestPreamble bounds the blank lines and comments above a table, since each is listed.
-const longestPreamble = 1 << 20
+const longestPreamble = 256 << 10
 
 // ErrNeedMore says that the sample holds too few whole records past the skipped
 // lines. Call [Detect] again with a longer one.
@@ -74,7 +74,7 @@ func Detect(sample []byte, complete bool, given Given) (Result, error) {
 	s.passOpeningLines()
 	anyRecord := s.passRemarks()
 	if s.body-s.start > longestPreamble {
-		return Result{}, s.refuse(record.Fault{At: s.start, Err: record.ErrTooLong, Message: "the file opens with more than 1 MiB of blank lines or comments"})
+		return Result{}, s.refuse(record.Fault{At: s.start, Err: record.ErrTooLong, Message: "the file opens with more than 256 KiB of blank lines or comments"})
 	}
 	hungry := !complete && len(sample) <= cmp.Or(given.MaxRecord, 1<<20)
 	if _, next := s.base.CutLine(s.text[s.start:]); !complete && (!anyRecord || hungry && s.start+next == len(s.text)) {
