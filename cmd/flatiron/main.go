@@ -12,6 +12,7 @@ import (
 )
 
 func main() {
+	deferFirstCollection()
 	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error, and we get to tidy up
 	os.Exit(int(conclude(run(context.Background(), os.Args[1:]))))
 }
