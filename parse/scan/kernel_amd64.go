@@ -47,7 +47,9 @@ func positionBlocks(dst []uint32, m Mask, base uint32) int {
 	case useAVX512:
 		return positionsAVX512(dst, m, base)
 	case useAVX2:
-		return positionsBMI(dst, m, base)
+		// Most words have no more than half again the bits of the first few.
+		sample := m[:min(len(m), 32)]
+		return positionsBMI(dst, m, base, min(sample.Count()*3/2/len(sample)+1, blockSize))
 	}
 	return positionsPortable(dst, m, base)
 }
@@ -126,7 +128,7 @@ func memberAVX2(dst Mask, text []byte, s *Set)
 func memberAVX512(dst Mask, text []byte, s *Set)
 
 //go:noescape
-func positionsBMI(dst []uint32, m Mask, base uint32) int
+func positionsBMI(dst []uint32, m Mask, base uint32, usual int) int
 
 //go:noescape
 func positionsAVX512(dst []uint32, m Mask, base uint32) int

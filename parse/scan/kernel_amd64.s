@@ -127,39 +127,36 @@ TEXT ·memberAVX512(SB), NOSPLIT, $0-56
 	ADDL   BX, R8       \
 	MOVL   R8, slot(R9)
 
-// Positions are written in groups whether or not the bits are there: the
+// At least usual positions are written whether or not the bits are there: the
 // surplus is overwritten, which costs less than a mispredicted loop.
-// func positionsBMI(dst []uint32, m Mask, base uint32) int
-TEXT ·positionsBMI(SB), NOSPLIT, $0-64
+// func positionsBMI(dst []uint32, m Mask, base uint32, usual int) int
+TEXT ·positionsBMI(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
 	MOVQ m_base+24(FP), SI
 	MOVQ m_len+32(FP), CX
 	MOVL base+48(FP), BX
+	MOVQ usual+56(FP), R10
 	EACH
 	MOVQ    (SI), AX
 	MOVQ    DI, R9
 	POPCNTQ AX, DX
 	LEAQ    (DI)(DX*4), DI
+	CMPQ    DX, R10
+	CMOVQLT R10, DX
 
 group:
 	LOWEST_BIT(0)
 	LOWEST_BIT(4)
 	LOWEST_BIT(8)
 	LOWEST_BIT(12)
-	LOWEST_BIT(16)
-	LOWEST_BIT(20)
-	LOWEST_BIT(24)
-	LOWEST_BIT(28)
-	LOWEST_BIT(32)
-	LOWEST_BIT(36)
-	ADDQ  $40, R9
-	TESTQ AX, AX
-	JNZ   group
-	ADDL  $64, BX
+	ADDQ $16, R9
+	SUBQ $4, DX
+	JG   group
+	ADDL $64, BX
 	NEXT(8, 0)
 	SUBQ dst_base+0(FP), DI
 	SHRQ $2, DI
-	MOVQ DI, ret+56(FP)
+	MOVQ DI, ret+64(FP)
 	RET
 
 // func positionsAVX512(dst []uint32, m Mask, base uint32) int
