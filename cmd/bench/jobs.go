@@ -86,6 +86,9 @@ func wideJobs() []job {
 		{args: "parse " + nestedSchema, shape: nested, yardstick: &sparse, check: holdsXML},
 		{args: "parse --validate " + nestedSchema, shape: nested, yardstick: &sparse, check: holdsXML},
 		{args: "diff --against INPUT", shape: sparse, check: countsRecords},
+		{args: "diff", shape: prose, check: countsDamage},
+		{args: "diff --all", shape: sparse, check: countsDamage, slow: true},
+		{args: "diff " + nestedSchema, shape: nested, yardstick: &sparse, check: mentions(func(in *input) int { return 3 * in.records }), slow: true},
 		{args: "diff --format json", shape: sparse, check: countsDamage},
 		{args: "diff --format html", shape: sparse, check: countsDamage},
 	}

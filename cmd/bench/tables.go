@@ -80,7 +80,7 @@ func (b *bench) headline() error {
 }
 
 func (b *bench) wide() error {
-	t := table{heading: fmt.Sprintf("Other jobs, on %d MB (regex work and repairs on a tenth of that):", b.megabytes/2),
+	t := table{heading: fmt.Sprintf("Other jobs, on %d MB (the slowest on a tenth of that):", b.megabytes/2),
 		columns: []string{"Job", "Shape", "MB/s", "Times `xsv fmt`", "Time for ten times the input", "Peak MB"}}
 	for _, j := range wideJobs() {
 		if !b.wanted("wide", j) {

@@ -255,6 +255,11 @@ TEXT ·spliceAVX2(SB), NOSPLIT, $0-120
 	EACH
 	MOVL (SI), AX
 	SUBQ R9, DI
+	VMOVDQU (R8)(R9*1), Y0
+	VMOVDQU Y0, (DI)(R9*1)
+	ADDQ    $32, R9
+	CMPQ    R9, AX
+	JAE     edit
 
 copy:
 	VMOVDQU (R8)(R9*1), Y0
@@ -265,6 +270,7 @@ copy:
 	CMPQ    R9, AX
 	JB      copy
 
+edit:
 	MOVL    AX, DX
 	SHRL    $6, DX
 	SHRXQ   AX, (R10)(DX*8), DX
