@@ -8,6 +8,7 @@ import (
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
+	"github.com/flatiron/flatiron/parse/sniff"
 )
 
 // A splice writes sound text without looking at its fields: it copies the text,
@@ -17,6 +18,8 @@ type splice struct {
 	requoting *scan.Requoting
 	// hazards are texts that mean something in the output and not in the input.
 	hazards [][]byte
+	// rival stands in for the hazard of a qualifier that every batch is searched for anyway.
+	rival rivals
 	// lineEnd, if set, is the one that every record must have already.
 	lineEnd string
 }
@@ -49,6 +52,9 @@ func (p *plan) newSplice() *splice {
 		return nil
 	}
 	tokens := []string{to.Quote, to.EscapeChar(), to.QuoteToken}
+	if i := slices.Index(sniff.RivalQuotes(), to.Quote); i >= 0 {
+		s.rival, tokens[0] = 1<<i, ""
+	}
 	if to.QuoteToken != "" {
 		tokens = append(tokens, to.TokenValue())
 	}
@@ -95,8 +101,8 @@ func (p *plan) newRequoting(hasEscapes bool) *scan.Requoting {
 	return requoting
 }
 
-func (s *splice) fits(b *record.Batch) bool {
-	if !b.Sound {
+func (s *splice) fits(b *record.Batch, seen rivals) bool {
+	if seen&s.rival != 0 || !b.Sound {
 		return false
 	}
 	for _, hazard := range s.hazards {

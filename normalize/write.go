@@ -134,7 +134,7 @@ func (s *writeStage) Commit(b *record.Batch) error {
 
 // whole returns the batch's output in UTF-8, unless it needs care.
 func (s *writeStage) whole(b *record.Batch) ([]byte, bool) {
-	if s.splice != nil && s.splice.fits(b) {
+	if s.splice != nil && s.splice.fits(b, s.seen) {
 		run, ok := b.Index.(*scan.Run)
 		if s.splice.requoting == nil || ok && !run.Qualified() {
 			return b.Raw, true

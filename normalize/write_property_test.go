@@ -57,7 +57,7 @@ func anyDialect(random *rand.Rand) dialect.Dialect {
 	for {
 		d := dialect.Dialect{
 			Delimiter:  oneOf(random, ",", ",", ",", ",", "|", "\t", "##", "§", "|~#|"),
-			Quote:      oneOf(random, `"`, `"`, "'", "|~|", "|~|", `""`, "þ", ""),
+			Quote:      oneOf(random, `"`, `"`, "'", "|~|", "|~|", "~|~", `""`, "þ", ""),
 			Escape:     dialect.Escape{Doubled: random.IntN(2) == 0, Char: oneOf(random, "", `\`)},
 			Newline:    oneOf(random, "", "", "", "", "\n", "\r\n", "\r", "~", "|\n", "|#", "|q|\r\n"),
 			Null:       oneOf(random, "", "", "", "", "NULL", `\N`),

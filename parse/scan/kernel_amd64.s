@@ -252,9 +252,15 @@ TEXT ·spliceAVX2(SB), NOSPLIT, $0-120
 	MOVQ escapes_base+72(FP), R10
 	MOVQ pieces+96(FP), R11
 	XORL R9, R9
+
+	// Where edits are close together, one store covers most runs between them.
+	IMUL3Q $24, CX, R12
+	MOVQ   text_len+32(FP), R13
 	EACH
 	MOVL (SI), AX
 	SUBQ R9, DI
+	CMPQ R12, R13
+	JB   copy
 	VMOVDQU (R8)(R9*1), Y0
 	VMOVDQU Y0, (DI)(R9*1)
 	ADDQ    $32, R9
