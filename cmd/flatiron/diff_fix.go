@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/flatiron/flatiron/cmd/internal/batch"
 	"github.com/flatiron/flatiron/compare"
 	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/dialect"
@@ -96,7 +97,7 @@ func pathArgument(path string) string {
 
 // unusedName puts a label before a file's extension, so that pasting the command overwrites nothing.
 func unusedName(file, label string) string {
-	stem := uncompressed(file)
+	stem := batch.Uncompressed(file)
 	stem = strings.TrimSuffix(stem, filepath.Ext(stem))
 	extension := file[len(stem):]
 	name := stem + "." + label + extension

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -97,21 +96,14 @@ func blameColumns(err error) error {
 // standard output it is a stand-in, which still names the table after the input.
 func loadPath(job *batch.Job) string {
 	if job.OutputName == "" {
-		return "/path/to/" + uncompressed(filepath.Base(job.Name))
+		return "/path/to/" + batch.Uncompressed(filepath.Base(job.Name))
 	}
-	path := uncompressed(job.OutputName)
+	path := batch.Uncompressed(job.OutputName)
 	if path != job.OutputName {
 		job.Notef("decompress %s before you load it", job.OutputName)
 	}
 	absolute, _ := filepath.Abs(path)
 	return cmp.Or(absolute, path)
-}
-
-func uncompressed(name string) string {
-	if extension := filepath.Ext(name); slices.Contains([]string{".gz", ".gzip", ".zst", ".zstd"}, strings.ToLower(extension)) {
-		return strings.TrimSuffix(name, extension)
-	}
-	return name
 }
 
 // parseAs writes the XML of what an importer would load.

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
@@ -15,6 +17,14 @@ const maxWindow = 128 << 20
 
 func isGzip(name string) bool       { return hasAnySuffix(name, ".gz", ".gzip") }
 func isCompressed(name string) bool { return isGzip(name) || hasAnySuffix(name, ".zst", ".zstd") }
+
+// Uncompressed returns a file's name without the extension of its compression, if it has one.
+func Uncompressed(name string) string {
+	if isCompressed(name) {
+		return strings.TrimSuffix(name, filepath.Ext(name))
+	}
+	return name
+}
 
 func compress(name string, w io.Writer) (io.WriteCloser, error) {
 	if isGzip(name) {

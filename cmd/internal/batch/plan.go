@@ -83,9 +83,7 @@ func (r *run) newTask(s source) *task {
 
 // stem drops a name's extension, and that of its compression.
 func stem(name string) string {
-	if isCompressed(name) {
-		name = strings.TrimSuffix(name, filepath.Ext(name))
-	}
+	name = Uncompressed(name)
 	return strings.TrimSuffix(name, filepath.Ext(name))
 }
 
