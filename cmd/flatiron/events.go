@@ -65,6 +65,7 @@ func (r reading) run(ctx context.Context, job *batch.Job, use func(*parse.Reader
 		counts := reader.Counts()
 		job.Records, job.Repaired, job.Rejected = counts.Records, counts.Repaired, counts.Rejected
 		if err == nil {
+			noteDetectedMarkup(job, reader.Table())
 			log.summarize(counts)
 		}
 		return err

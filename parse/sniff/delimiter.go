@@ -36,6 +36,9 @@ func (c contender) tiesWith(other contender) bool {
 	if other.isRFC4180() && (c.wouldChangeText() || c.score == other.score && c.columns < 3*other.columns) {
 		return true
 	}
+	if other.isRFC4180() && len(c.rows) == 1 && c.qualified == 0 && other.columns >= c.columns {
+		return true // one row cannot show that a count is steady
+	}
 	return compareContenders(c, other) == 0
 }
 
