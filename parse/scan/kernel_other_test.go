@@ -4,4 +4,5 @@ package scan
 
 import "testing"
 
-func eachKernel(t *testing.T, test func(t *testing.T)) { t.Run("portable", test) }
+// eachKernel runs test with the one set of kernels that this build has.
+func eachKernel(t *testing.T, test func(t *testing.T)) { test(t) }
