@@ -26,7 +26,7 @@ flatiron assemble --schema order.xsd order-1.xml order-2.xml -o orders.txt
 # with no schema, each child of the root is a record
 flatiron assemble orders.xml --to-delimiter pipe
 
-# a positional file
+# a fixed-width file
 flatiron assemble people.xml --to-widths 20,10,20`,
 		Description: `A value that doesn't fit, or XML that the layout has no place for, is an error.
 Nothing is cut or dropped. With no schema the output is CSV, unless flags say otherwise.`,
@@ -43,8 +43,8 @@ Nothing is cut or dropped. With no schema the output is CSV, unless flags say ot
 
 func columnFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Category: xmlCategory, Name: "fields", Usage: "the columns' `NAMES`, between commas (default: those of the first record)"},
-		&cli.BoolFlag{Category: xmlCategory, Name: "header", Usage: "write the names first (the default, unless they are Field1, Field2... or the output is positional)"},
+		&cli.StringFlag{Category: xmlCategory, Name: "fields", Usage: "comma-separated column `NAMES` (default: those of the first record)"},
+		&cli.BoolFlag{Category: xmlCategory, Name: "header", Usage: "write the names first (the default, unless they are Field1, Field2... or the output is fixed-width)"},
 		&cli.BoolFlag{Category: xmlCategory, Name: "no-header", Usage: "write only the records"},
 	}
 }

@@ -18,14 +18,14 @@ func checkCommand() *cli.Command {
 		UsageText: `# every record that is not well-formed
 flatiron check orders.csv
 
-# hold a delivery to its contract
+# check a delivery against its contract
 flatiron check tuesday.csv --contract feed.json
 
 # a page to send to the file's producer
 flatiron check tuesday.csv --contract feed.json --format html -o problems.html`,
 		Description: `Nothing is repaired. The exit status is 1 if there is any problem.`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Category: category, Name: "format", Value: "text", Usage: "`FORMAT` is text, json or html"},
+			&cli.StringFlag{Category: category, Name: "format", Value: "text", Usage: "the report's `FORMAT`: text, json or html"},
 			&cli.IntFlag{Category: category, Name: "limit", Usage: "show only the first `N` problems of each file", DefaultText: "all"},
 		}, schemaFlags(), []cli.Flag{
 			validateFlag(),

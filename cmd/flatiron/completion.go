@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -35,20 +36,20 @@ flatiron completion powershell | Out-String | Invoke-Expression`,
 }
 
 // choices returns the words that may follow a flag, between blanks.
-func (f flagDoc) choices() string {
-	switch f.spellings[len(f.spellings)-1] {
-	case "--as", "--to":
+func (f flagDoc) choices(command string) string {
+	switch f.name() {
+	case "as", "to":
 		return strings.Join(importer.Names(), " ")
-	case "--delimiter", "--to-delimiter":
+	case "delimiter", "to-delimiter":
 		return "comma semicolon tab pipe"
-	case "--quote", "--to-quote":
+	case "quote", "to-quote":
 		return "dquote squote none"
-	case "--escape", "--to-escape":
+	case "escape", "to-escape":
 		return "double backslash text none"
-	case "--quoting":
+	case "quoting":
 		return "keep minimal all"
-	case "--format":
-		return "text json html"
+	case "format":
+		return cmp.Or(map[string]string{"parse": "xml jsonl", "profile": "text json contract"}[command], "text json html")
 	}
 	return ""
 }
@@ -64,8 +65,8 @@ func completionCases(commands []*cli.Command, format string) string {
 		for _, flag := range flagDocs(command) {
 			flags = append(flags, flag.spellings...)
 			for _, spelling := range flag.spellings {
-				if flag.choices() != "" {
-					fmt.Fprintf(&cases, format, command.Name+":"+spelling, flag.choices())
+				if choices := flag.choices(command.Name); choices != "" {
+					fmt.Fprintf(&cases, format, command.Name+":"+spelling, choices)
 				}
 			}
 		}

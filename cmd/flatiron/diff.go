@@ -19,7 +19,7 @@ const diffCategory = "Comparing"
 
 func diffCommand() *cli.Command {
 	return &cli.Command{
-		Name: "diff", ArgsUsage: "[FILE...]", Usage: "show which cells an importer would corrupt",
+		Name: "diff", ArgsUsage: "[FILE...]", Usage: "show which cells an importer would corrupt, or compare two files",
 		UsageText: `# what an importer that ignores qualifiers would make of a file
 flatiron diff orders.csv
 
@@ -31,16 +31,16 @@ flatiron diff orders.csv --format html -o report.html
 
 # prove that a rewrite lost nothing
 flatiron diff orders.csv.bak --against orders.csv`,
-		Description: `The expected values are read as normalize reads them, with repairs. The exit
-status is 1 if any record is damaged or differs.`,
+		Description: `The expected values are those that normalize reads, with repairs. The exit
+status is 1 if any record is damaged or differs, or its outcome is not known.`,
 		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{
 				Category: diffCategory, Name: "as", Value: "naive", TakesFile: true,
-				Usage: "the `IMPORTER`: " + strings.Join(importer.Names(), ", ") + ", or an SSIS package",
+				Usage: "predict what `IMPORTER` would load: " + importerChoices(),
 			},
 			managerFlag(), retainNullsFlag(),
 			&cli.StringFlag{Category: diffCategory, Name: "key", Usage: "name each damaged record by its value in `COLUMN`"},
-			&cli.StringFlag{Category: diffCategory, Name: "format", Value: "text", Usage: "`FORMAT` is text, json or html"},
+			&cli.StringFlag{Category: diffCategory, Name: "format", Value: "text", Usage: "the report's `FORMAT`: text, json or html"},
 			&cli.IntFlag{Category: diffCategory, Name: "limit", Usage: "show the first `N` findings of each file", DefaultText: "20, and all in JSON"},
 			&cli.BoolFlag{Category: diffCategory, Name: "all", Usage: "show every finding in full"},
 		}, againstFlags(), schemaFlags(), readingFlags(), []cli.Flag{

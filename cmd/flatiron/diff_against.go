@@ -23,9 +23,9 @@ func againstFlags() []cli.Flag {
 	flags := []cli.Flag{
 		&cli.StringFlag{
 			Category: diffCategory, Name: "against", TakesFile: true,
-			Usage: "compare with the table in `FILE`. It has its own reading flags: --against-delimiter, --against-encoding and so on",
+			Usage: "compare with the table in `FILE`, whose reading flags are --against-delimiter, --against-encoding and so on",
 		},
-		&cli.StringFlag{Category: diffCategory, Name: "against-as", TakesFile: true, Usage: "that file was written by normalize --to `IMPORTER`"},
+		&cli.StringFlag{Category: diffCategory, Name: "against-as", TakesFile: true, Usage: "the --against file was written by normalize --to `IMPORTER`"},
 	}
 	for _, reading := range readingFlags() {
 		name := againstPrefix + reading.Names()[0]

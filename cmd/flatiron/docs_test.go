@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -61,15 +62,55 @@ func asShown(text string) string {
 	return strings.TrimRight(regexp.MustCompile(`[ \r]+\n`).ReplaceAllString(text, "\n"), " \r\n")
 }
 
-func TestCommandsPageIsCurrent(t *testing.T) {
-	app := newApp()
-	want := "# Commands\n\n<!-- Generated from --help by: go test ./cmd/flatiron -run CommandsPage -update -->\n\n" +
-		"```text\n" + overview(app) + "```\n"
-	for _, command := range app.Commands {
-		if command.UsageText != "" {
-			want += fmt.Sprintf("\n## %s\n\n```text\n%s```\n", command.Name, commandHelp(command))
+// commandsPage is the reference of flags, with those that several commands share listed once.
+func commandsPage() string {
+	var flags []flagDoc
+	takenBy := map[string][]string{}
+	identity := func(flag flagDoc) string { return flag.label() + flag.usage }
+	for _, command := range commands() {
+		for _, flag := range flagDocs(command) {
+			if takenBy[identity(flag)] == nil {
+				flags = append(flags, flag)
+			}
+			takenBy[identity(flag)] = append(takenBy[identity(flag)], command.Name)
 		}
 	}
+	takers := func(flag flagDoc) string { return strings.Join(takenBy[identity(flag)], ", ") }
+
+	page := "# Commands\n\n<!-- Generated from --help by: go test ./cmd/flatiron -run CommandsPage -update -->\n\n" +
+		"```text\n" + conventions + "\n```\n\n" +
+		"Each command is listed with its own flags, and the [shared flags](#shared-flags) follow. `flatiron COMMAND --help` adds examples.\n"
+	for _, command := range commands() {
+		own := slices.DeleteFunc(slices.Clone(flags), func(flag flagDoc) bool { return takers(flag) != command.Name })
+		page += fmt.Sprintf("\n## %s\n\n```text\n%s: %s\n\n%s```\n", command.Name, synopsis(command), command.Usage, flagList(own))
+	}
+	page += "\n## Shared flags\n"
+	shared := slices.DeleteFunc(flags, func(flag flagDoc) bool { return len(takenBy[identity(flag)]) == 1 })
+	slices.SortStableFunc(shared, func(a, b flagDoc) int { return len(takenBy[identity(b)]) - len(takenBy[identity(a)]) })
+	for _, category := range groupBy(shared, func(flag flagDoc) string { return flag.category }) {
+		var lists []string
+		for _, group := range groupBy(category, takers) {
+			lists = append(lists, takers(group[0])+":\n"+flagList(group))
+		}
+		page += fmt.Sprintf("\n### %s\n\n```text\n%s```\n", category[0].category, strings.Join(lists, "\n"))
+	}
+	return page
+}
+
+func TestHelpBeginsWithTheCommonFlags(t *testing.T) {
+	for _, command := range commands() {
+		var first []string
+		for _, flag := range flagGroups(command)[0] {
+			first = append(first, flag.name())
+		}
+		if !slices.Equal(first, commonFlags[command.Name]) {
+			t.Errorf("the help of %s begins with %v, want %v", command.Name, first, commonFlags[command.Name])
+		}
+	}
+}
+
+func TestCommandsPageIsCurrent(t *testing.T) {
+	want := commandsPage()
 	page := repositoryPath(t, "docs/commands.md")
 	if *update {
 		writeFile(t, page, want)

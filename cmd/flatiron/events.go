@@ -19,9 +19,9 @@ import (
 
 func rejectFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Category: repairCategory, Name: "rejects", TakesFile: true, Usage: "put refused records in `FILE` as they were, and let the rest through (exit status 3); in a batch, one for each input"},
+		&cli.StringFlag{Category: repairCategory, Name: "rejects", TakesFile: true, Usage: "put refused records in `FILE`, unchanged, and write the rest (exit status 3); in a batch, name a folder"},
 		&cli.StringFlag{Category: repairCategory, Name: "max-rejects", Usage: "fail after more than `N` rejects, or a share such as 1% (default: no limit)"},
-		&cli.StringFlag{Category: repairCategory, Name: "report", TakesFile: true, Usage: "list each repair, reject and omitted line in `FILE`, as JSON Lines; in a batch, one for each input"},
+		&cli.StringFlag{Category: repairCategory, Name: "report", TakesFile: true, Usage: "list each repair, reject and omitted line in `FILE`, as JSON Lines; in a batch, name a folder"},
 	}
 }
 

@@ -20,19 +20,37 @@ flatiron diff orders.csv --as ssis
 # rewrite the file so that it loads
 flatiron normalize orders.csv --to ssis -o ready.csv
 
-# do that for a drop folder, every night
-flatiron normalize "drop/*.csv" --to ssis --in-place --log flatiron.log
+# learn what a good delivery looks like, then check and convert a drop folder
+flatiron profile monday.csv --format contract -o feed.json
+flatiron normalize "drop/*.csv" --contract feed.json --to ssis --out-dir ready
 
-# strict XML
+# turn a file into XML
 flatiron parse orders.csv -o orders.xml`
-	conventions = `No file, or -, is standard input. Flags may stand before or after file names,
-and @FILE stands for the arguments in FILE, one a line.
+	conventions = `With no file, or -, the input is standard input. Data goes to standard
+output or -o, and messages to standard error. Flags may come before or
+after file names. @FILE stands for the arguments in FILE, one a line.
 
-Exit status: 0 all well; 1 the data was refused, or diff found differences;
-2 a bad call, schema or I/O; 3 finished, with records in --rejects.`
+Exit status:
+  0  success
+  1  the data was refused, or check or diff found a problem
+  2  a bad command line, contract or schema, or an I/O error
+  3  the output was written, but some records went to --rejects
+With several files, the worst status wins, in the order 2, 1, 3, 0.`
 
 	helpWidth, flagColumn = 100, 26
 )
+
+// commonFlags are the few flags of each command that most people need. Help shows them first, in this order.
+var commonFlags = map[string][]string{
+	"normalize": {"to", "output", "out-dir", "load-script", "rejects", "contract", "encoding", "delimiter"},
+	"parse":     {"format", "output", "schema", "repair", "rejects", "encoding", "delimiter"},
+	"check":     {"contract", "format", "output", "limit", "encoding"},
+	"diff":      {"as", "against", "key", "format", "output", "encoding"},
+	"inspect":   {"rows", "json", "encoding", "delimiter"},
+	"profile":   {"format", "output", "trailer", "null", "encoding"},
+	"schema":    {"output", "root", "record", "namespace", "fields", "widths"},
+	"assemble":  {"schema", "output", "envelope", "to", "to-delimiter"},
+}
 
 // version is set when a release is built.
 var version string
@@ -91,12 +109,16 @@ func commandHelp(command *cli.Command) string {
 		fmt.Fprintf(&text, "\n%s\n", command.Description)
 	}
 	for _, group := range flagGroups(command) {
-		fmt.Fprintf(&text, "\n%s:\n", group[0].category)
-		for _, flag := range group {
-			text.WriteString(hanging("  "+flag.label(), flag.usage))
-		}
+		fmt.Fprintf(&text, "\n%s:\n%s", group[0].category, flagList(group))
 	}
 	return text.String()
+}
+
+func flagList(flags []flagDoc) (list string) {
+	for _, flag := range flags {
+		list += hanging("  "+flag.label(), flag.usage)
+	}
+	return list
 }
 
 func synopsis(command *cli.Command) string {
@@ -128,6 +150,8 @@ type flagDoc struct {
 	spellings                    []string
 	placeholder, usage, category string
 }
+
+func (f flagDoc) name() string { return strings.TrimLeft(f.spellings[len(f.spellings)-1], "-") }
 
 func (f flagDoc) label() string {
 	return strings.TrimSpace(strings.Join(f.spellings, ", ") + " " + f.placeholder)
@@ -161,17 +185,33 @@ func describeFlag(flag cli.DocGenerationFlag) flagDoc {
 	return doc
 }
 
-// flagGroups keeps the categories in the order of their first flags.
-func flagGroups(command *cli.Command) (groups [][]flagDoc) {
+// flagGroups returns the common flags, then the others by category, with those for SSIS packages and BizTalk last.
+func flagGroups(command *cli.Command) [][]flagDoc {
+	var common, general, special []flagDoc
+	order := commonFlags[command.Name]
 	for _, doc := range flagDocs(command) {
-		i := slices.IndexFunc(groups, func(group []flagDoc) bool { return group[0].category == doc.category })
-		if doc.category == "" && len(groups) > 0 { // it goes with the flag before it
-			i = len(groups) - 1
+		switch {
+		case slices.Contains(order, doc.name()):
+			doc.category = "Common flags"
+			common = append(common, doc)
+		case doc.category == packageCategory || doc.category == schemaCategory:
+			special = append(special, doc)
+		default:
+			general = append(general, doc)
 		}
+	}
+	slices.SortFunc(common, func(a, b flagDoc) int { return slices.Index(order, a.name()) - slices.Index(order, b.name()) })
+	return groupBy(slices.Concat(common, general, special), func(doc flagDoc) string { return doc.category })
+}
+
+// groupBy keeps the groups in the order of their first flags.
+func groupBy(flags []flagDoc, key func(flagDoc) string) (groups [][]flagDoc) {
+	for _, flag := range flags {
+		i := slices.IndexFunc(groups, func(group []flagDoc) bool { return key(group[0]) == key(flag) })
 		if i < 0 {
 			i, groups = len(groups), append(groups, nil)
 		}
-		groups[i] = append(groups[i], doc)
+		groups[i] = append(groups[i], flag)
 	}
 	return groups
 }

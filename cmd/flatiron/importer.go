@@ -15,12 +15,18 @@ import (
 	"github.com/flatiron/flatiron/parse/importer"
 )
 
+const packageCategory = "SSIS packages"
+
+func importerChoices() string {
+	return strings.Join(importer.Names(), ", ") + ", or a .dtsx or .conmgr file"
+}
+
 func retainNullsFlag() cli.Flag {
-	return &cli.BoolFlag{Name: "retain-nulls", Usage: "the SSIS data flow loads empty values as NULL, which a .conmgr file does not show"}
+	return &cli.BoolFlag{Category: packageCategory, Name: "retain-nulls", Usage: "the SSIS data flow loads empty values as NULL, which a .conmgr file does not show"}
 }
 
 func managerFlag() cli.Flag {
-	return &cli.StringFlag{Name: "manager", Usage: "use the SSIS package's flat-file connection manager `NAME`"}
+	return &cli.StringFlag{Category: packageCategory, Name: "manager", Usage: "use the SSIS package's flat-file connection manager `NAME`"}
 }
 
 // importerNamed resolves the value of a flag to an importer or an SSIS package.

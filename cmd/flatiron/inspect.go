@@ -23,8 +23,8 @@ import (
 func inspectCommand() *cli.Command {
 	const category = "Inspecting"
 	return &cli.Command{
-		Name: "inspect", ArgsUsage: "[FILE...]", Usage: "show a file's dialect, the evidence for it, and a preview",
-		UsageText: `# what would flatiron take this file for?
+		Name: "inspect", ArgsUsage: "[FILE...]", Usage: "show a file's detected dialect, the evidence for it, and a preview",
+		UsageText: `# how will this file be read?
 flatiron inspect orders.csv
 
 # the same for a script, one JSON object a line

@@ -17,7 +17,7 @@ import (
 
 func loadFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Category: writingCategory, Name: "load-script", TakesFile: true, Usage: "with --to, write the statements that load the output to `FILE`; a .conmgr file for SSIS"},
+		&cli.StringFlag{Category: writingCategory, Name: "load-script", TakesFile: true, Usage: "with --to, write the script that loads the output to `FILE`; for SSIS, name a .conmgr file"},
 		&cli.StringFlag{Category: writingCategory, Name: "load-table", Usage: "load into the new table `NAME` (default: the output's name)"},
 	}
 }

@@ -16,7 +16,7 @@ func manual(app *cli.App) string {
 
 	fmt.Fprintf(&page, ".TH FLATIRON 1 \"\" \"flatiron %s\"\n.SH NAME\nflatiron \\- %s\n", ownVersion(), tagline)
 	add(".SH SYNOPSIS\n%s", "flatiron COMMAND [FLAG...] [FILE...]")
-	add(".SH DESCRIPTION\n%s", conventions)
+	add(".SH DESCRIPTION\n.nf\n%s\n.fi", conventions)
 	add(".SH EXAMPLES\n.EX\n%s\n.EE", examples)
 	for _, command := range app.Commands {
 		add(".SH %s", strings.ToUpper(command.Name))

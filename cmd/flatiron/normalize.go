@@ -14,18 +14,21 @@ import (
 
 func normalizeCommand() *cli.Command {
 	return &cli.Command{
-		Name: "normalize", ArgsUsage: "[FILE...]", Usage: "rewrite into another dialect, repairing on the way",
-		UsageText: `# repair what has one clear reading, and change nothing else
+		Name: "normalize", ArgsUsage: "[FILE...]", Usage: "repair a file, and rewrite it for an importer or in another dialect",
+		UsageText: `# repair damaged records, and change nothing else
 flatiron normalize orders.csv -o clean.csv
+
+# write a file for PostgreSQL, and the script that loads it
+flatiron normalize orders.csv --to postgres -o ready.csv --load-script load.sql
 
 # swap the qualifier for |~|, as SSIS 2008 needs
 flatiron normalize orders.csv --to ssis-2008 -o ready.csv
 
 # rewrite a drop folder as plain CSV, setting bad records aside
 flatiron normalize drop --to csv --out-dir ready --rejects rejects`,
-		Description: `A sound file with no writing flags is copied byte for byte. Each repair is
-reported. A record with no one clear reading, or a value that the output
-cannot hold, is refused.`,
+		Description: `With no writing flags, a well-formed file is copied byte for byte. Each repair
+is reported. A record that has no clear repair, or a value that the output
+cannot hold, fails the file unless you give --rejects.`,
 		Flags: slices.Concat(writingFlags(), []cli.Flag{toHeaderFlag(), lineNumbersFlag(writingCategory), managerFlag(), retainNullsFlag()}, schemaFlags(), []cli.Flag{validateFlag(), rootFlag()}, readingFlags(), []cli.Flag{strictFlag()}, repairFlags(), []cli.Flag{
 			&cli.BoolFlag{Category: repairCategory, Name: "raw", Usage: "write the lines as --find and --replace leave them, without reading a table"},
 		}, rejectFlags(), batchFlags(), []cli.Flag{splitTablesFlag()}, inPlaceFlags()),

@@ -22,18 +22,18 @@ flatiron parse orders.csv -o orders.xml
 # a line of JSON for each record
 flatiron parse orders.csv --format jsonl
 
-# only check that every record is sound
+# only check that every record is well-formed
 flatiron parse --check orders.csv
 
-# a positional file, in BizTalk's shape
+# a fixed-width file, in BizTalk's shape
 flatiron parse people.txt --widths 20,10,20 --fields Name,Born,Town --root People --record Person --namespace urn:demo`,
-		Description: `The XML gives back each value exactly. A damaged record, or a character that
-XML cannot hold, stops the run and leaves the root unclosed.`,
+		Description: `A damaged record, or a character that XML cannot hold, fails the file unless
+you give --repair or --rejects.`,
 		Flags: slices.Concat(xmlFlags(), []cli.Flag{
 			parseFormatFlag(),
 			&cli.BoolFlag{Category: xmlCategory, Name: "compact", Usage: "leave out the indentation"},
 			&cli.BoolFlag{Category: xmlCategory, Name: "check", Usage: "only check the files, and write no XML"},
-			&cli.StringFlag{Category: xmlCategory, Name: "as", Usage: "show what the importer or SSIS package `NAME` would load, damage and all"},
+			&cli.StringFlag{Category: xmlCategory, Name: "as", Usage: "write the values that `IMPORTER` would load, including the wrong ones"},
 			managerFlag(), retainNullsFlag(), lineNumbersFlag(xmlCategory),
 		}, schemaFlags(), []cli.Flag{
 			validateFlag(), envelopeFlag(),

@@ -19,7 +19,7 @@ type parseFormat struct {
 }
 
 func parseFormatFlag() cli.Flag {
-	return &cli.StringFlag{Category: xmlCategory, Name: "format", Value: "xml", Usage: "`FORMAT` is xml, or jsonl for a line of JSON for each record or message"}
+	return &cli.StringFlag{Category: xmlCategory, Name: "format", Value: "xml", Usage: "the output `FORMAT`: xml, or jsonl for JSON Lines"}
 }
 
 func chooseParseFormat(c *cli.Context, shape parse.XMLOptions) (parseFormat, error) {

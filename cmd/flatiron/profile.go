@@ -28,11 +28,10 @@ flatiron profile orders.csv
 
 # draft one contract from a week of deliveries
 flatiron profile week/*.csv --format contract -o feed.json`,
-		Description: `Whole files are read, as normalize reads them. Several files make one profile,
-and must have the same columns. A type is claimed only if every value fits it
-and would survive it.`,
+		Description: `Whole files are read, with repairs. Several files make one profile, and must
+have the same columns in the same order.`,
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Category: "Profiling", Name: "format", Value: "text", Usage: "`F` is text, json or contract"},
+			&cli.StringFlag{Category: "Profiling", Name: "format", Value: "text", Usage: "the output `FORMAT`: text, json or contract"},
 		}, readingFlags(), []cli.Flag{strictFlag()}, repairFlags(), rejectFlags(), outputFlags()),
 		Action: runProfile,
 	}

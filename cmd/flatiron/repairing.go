@@ -16,10 +16,10 @@ const repairCategory = "Repairs and rules"
 func repairFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.BoolFlag{Category: repairCategory, Name: "pad", Usage: "fill short records with empty fields"},
-		&cli.BoolFlag{Category: repairCategory, Name: "unwrap", Usage: "open records that were quoted whole"},
-		&cli.StringSliceFlag{Category: repairCategory, Name: "find", Usage: "before a line is read, find this .NET `PATTERN` in it (repeatable)"},
-		&cli.StringSliceFlag{Category: repairCategory, Name: "replace", Usage: "and put `TEXT` in its place; $1 is a group (one for each --find)"},
-		&cli.StringFlag{Category: repairCategory, Name: "engine", Usage: "`NAME` is scan, or regex to send every record through the patterns (default: scan)"},
+		&cli.BoolFlag{Category: repairCategory, Name: "unwrap", Usage: "remove the quotes around records that were quoted whole"},
+		&cli.StringSliceFlag{Category: repairCategory, Name: "find", Usage: "search each line for the .NET `PATTERN` before it is parsed (repeatable)"},
+		&cli.StringSliceFlag{Category: repairCategory, Name: "replace", Usage: "replace each match of --find with `TEXT`, where $1 is a group (one for each --find)"},
+		&cli.StringFlag{Category: repairCategory, Name: "engine", Usage: "read with the engine `NAME`: scan, or the slower regex (default: scan)"},
 	}
 }
 

@@ -24,15 +24,14 @@ flatiron schema orders.csv --root Orders --record Order --namespace urn:demo -o 
 # from flags alone
 flatiron schema --widths 20,10,20 --fields Name,Born,Town
 
-# a positional file with a header, details and a trailer
+# a fixed-width file with a header, details and a trailer
 flatiron schema batch.txt --tag H=1,8 --tag D=Tag:1,Account:10,Amount:8 --tag T=1,6
 
 # a delimited file whose first column says which type each record is
 flatiron schema orders.txt --tagged`,
-		Description: `With the schema, parse gives the XML that it gives with the same flags. A header
-row becomes the root's tag, so it is checked and left out of the XML.`,
+		Description: `Parsing by the schema gives the same XML as parsing with these flags.`,
 		Flags: slices.Concat(xmlFlags(), []cli.Flag{&cli.StringSliceFlag{
-			Category: schemaCategory, Name: "tag", Usage: "`TAG=WIDTHS` describes the lines that begin with TAG; a width may read NAME:WIDTH (repeatable)",
+			Category: schemaCategory, Name: "tag", Usage: "`TAG=WIDTHS` describes the lines that begin with TAG; write NAME:WIDTH to name a field (repeatable)",
 		}, &cli.BoolFlag{
 			Category: schemaCategory, Name: "tagged", Usage: "the first column of a delimited file tags each record with its type (default: detected)",
 		}}, readingFlags(), outputFlags()),

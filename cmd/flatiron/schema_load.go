@@ -19,9 +19,9 @@ func schemaFlags() []cli.Flag {
 		return &cli.StringFlag{Category: schemaCategory, Name: name, TakesFile: true, Usage: usage}
 	}
 	return []cli.Flag{
-		file("schema", "the flat-file schema `XSD` of each message"),
-		file("header-schema", "the `XSD` of what comes before the messages"),
-		file("trailer-schema", "the `XSD` of what comes after them"),
+		file("schema", "the flat-file schema `XSD` describes each message"),
+		file("header-schema", "`XSD` describes what comes before the messages"),
+		file("trailer-schema", "`XSD` describes what comes after the messages"),
 	}
 }
 
@@ -30,11 +30,11 @@ func validateFlag() cli.Flag {
 }
 
 func envelopeFlag() cli.Flag {
-	return &cli.StringFlag{Category: schemaCategory, Name: "envelope", Usage: "one XML document, with the root `NAME`, holds the header, the messages and the trailer"}
+	return &cli.StringFlag{Category: schemaCategory, Name: "envelope", Usage: "the header, messages and trailer are in one XML document with the root `NAME`"}
 }
 
 func rootFlag() cli.Flag {
-	return &cli.StringFlag{Category: schemaCategory, Name: "root", Usage: "the `NAME` of the schema's root, if it has several"}
+	return &cli.StringFlag{Category: schemaCategory, Name: "root", Usage: "use the schema's root element `NAME` instead of its root_reference"}
 }
 
 // usesSchema reports whether any flag asks for a schema.

@@ -161,6 +161,7 @@ func TestCompletion(t *testing.T) {
 			"flatiron nor":                     "normalize",
 			"flatiron normalize a.csv --in-p":  "--in-place",
 			"flatiron diff a.csv --as postgre": "postgres",
+			"flatiron parse a.csv --format js": "jsonl",
 		} {
 			p := newProcess(t.TempDir(), args...)
 			p.Env = append(p.Env, "LINE="+line)

@@ -17,7 +17,7 @@ import (
 )
 
 func lineNumbersFlag(category string) cli.Flag {
-	return &cli.BoolFlag{Category: category, Name: "line-numbers", Usage: "add the column line and, under a schema, parent_line, to join tables by"}
+	return &cli.BoolFlag{Category: category, Name: "line-numbers", Usage: "add the column line, and with a schema parent_line, for joining tables"}
 }
 
 func splitTablesFlag() cli.Flag {

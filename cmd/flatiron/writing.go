@@ -16,15 +16,15 @@ func writingFlags() []cli.Flag {
 		return &cli.StringFlag{Category: writingCategory, Name: name, Usage: usage}
 	}
 	return append([]cli.Flag{
-		text("to", "write what `NAME` can load: csv, another importer, or an SSIS package"),
+		text("to", "write a file that `IMPORTER` loads correctly: "+importerChoices()),
 		text("to-delimiter", "separate fields with `S`"),
-		text("to-quote", "qualify with `S`, or none"),
-		text("to-escape", "escape with `E` (default: double)"),
+		text("to-quote", "use the text qualifier `S`, or none"),
+		text("to-escape", "use the escape style `E`: double, backslash, text, none, or a character (default: double)"),
 		text("to-quote-token", "write `S` for a quote inside a value"),
 		text("to-newline", "end records with `S`, or none for fixed blocks"),
 		text("to-encoding", "encode in `E`; utf-8-bom adds a byte order mark"),
 		text("to-null", "write `WORD` for NULL"),
-		text("to-widths", "write positional fields of these `WIDTHS`"),
+		text("to-widths", "write fixed-width fields of these `WIDTHS`"),
 		&cli.BoolFlag{Category: writingCategory, Name: "to-ragged", Usage: "with --to-widths, leave the last field unpadded"},
 		text("quoting", "qualify `WHICH` fields: keep, minimal or all (default: keep)"),
 		text("line-breaks", "replace each line break inside a value with `S`"),
