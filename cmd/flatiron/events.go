@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -101,9 +100,7 @@ func (l *eventLog) notice(n parse.Notice) error {
 		}
 	case parse.Rejected:
 		if l.rejects++; l.rejects <= shownEvents {
-			if _, err := io.WriteString(l.job.Notes, explain(l.job.Name, n.Err)); err != nil {
-				return err
-			}
+			l.job.NoteError(n.Err)
 		}
 	case parse.Omitted:
 		if i := slices.IndexFunc(l.omitted, func(o omission) bool { return o.what == n.What }); i >= 0 {

@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/urfave/cli/v2"
+
 	"github.com/flatiron/flatiron/parse/record"
 )
 
@@ -18,7 +20,8 @@ type inFile struct {
 func (e inFile) Unwrap() error { return e.error }
 
 // explain words an error in the named file, in lines that are safe for a terminal.
-func explain(name string, err error) string {
+// Its hints offer no flag that c already has. C is nil until the flags are read.
+func explain(c *cli.Context, name string, err error) string {
 	if other, ok := errors.AsType[inFile](err); ok {
 		name = other.name
 	}
@@ -36,7 +39,9 @@ func explain(name string, err error) string {
 		lines[0] = "flatiron: " + lines[0]
 	}
 	for _, hint := range record.HintsOf(err) {
-		lines = append(lines, "  "+hint.Text(flagOf))
+		if hint, ok := hint.Without(func(s record.Setting) bool { return c != nil && isGiven(c, s) }); ok {
+			lines = append(lines, "  "+hint.Text(flagOf))
+		}
 	}
 	for i, line := range lines {
 		lines[i] = record.Printable(line)

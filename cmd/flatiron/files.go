@@ -50,7 +50,8 @@ func withFileFlags(c *cli.Context, options batch.Options) batch.Options {
 	options.InPlace, options.NoBackup, options.Again = c.Bool("in-place"), c.Bool("no-backup"), c.Bool("again")
 	options.Rejects, options.Report, options.Log = c.String("rejects"), c.String("report"), c.String("log")
 	options.Jobs, options.DryRun, options.Quiet = c.Int("jobs"), c.Bool("dry-run"), c.Bool("quiet")
-	options.Explain, options.Word = explain, func(note record.Hint) string { return note.Text(flagOf) }
+	options.Explain = func(name string, err error) string { return explain(c, name, err) }
+	options.Word = func(note record.Hint) string { return note.Text(flagOf) }
 	options.LoadScript, options.Summary = c.String("load-script"), c.String("summary")
 	if options.InPlace {
 		options.Settings = settings(c)

@@ -1,28 +1,53 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/urfave/cli/v2"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
 
-// flagOf spells a setting as a flag. Each flag has its option's name, as --skip-last has SkipLast's.
-func flagOf(s record.Setting) string {
-	flag := "-"
-	for _, r := range string(s.Option) {
-		if unicode.IsUpper(r) {
-			flag += "-"
+// flagName names an option's flag. Each flag has its option's name, as --skip-last has SkipLast's.
+func flagName(option record.Option) string {
+	name := ""
+	for i, r := range option {
+		if i > 0 && unicode.IsUpper(r) {
+			name += "-"
 		}
-		flag += string(unicode.ToLower(r))
+		name += string(unicode.ToLower(r))
 	}
+	return name
+}
+
+// flagOf spells a setting as a flag.
+func flagOf(s record.Setting) string {
 	switch {
-	case s.Option == record.OptHeader && s.Value == "false":
+	case s == record.OptHeader.To("false"):
 		return "--no-header"
-	case s.Option == record.OptRepair && s.Value == "schema":
+	case s == record.OptRepair.To("schema"):
 		return "normalize --schema or parse --repair"
 	case s.Option == record.OptRepair:
 		return "flatiron normalize or parse --repair"
 	}
-	return strings.TrimSpace(flag + " " + s.Value)
+	return strings.TrimSpace("--" + flagName(s.Option) + " " + s.Value)
+}
+
+// isGiven reports whether the command line already has a setting. A flag that takes a value
+// and is named without one never counts, since a hint such as "raise --max-record" asks for another.
+func isGiven(c *cli.Context, s record.Setting) bool {
+	name := flagName(s.Option)
+	switch {
+	case s == record.OptHeader.To("false"):
+		return c.Bool("no-header")
+	case c.Value(name) == true:
+		return true
+	case slices.Contains([]string{"FILE", "DIR", "NAME"}, s.Value):
+		return c.IsSet(name)
+	}
+	return s.Value != "" && slices.ContainsFunc(givenValues(c, name), func(value string) bool {
+		return oneSpelling(name, value) == oneSpelling(name, s.Value)
+	})
 }

@@ -54,7 +54,7 @@ func TestTheLibraryAgreesWithTheCommand(t *testing.T) {
 					t.Fatalf("%s: status %d and %q, but the library gives %d and %q", command, status, stdout, want, &output)
 				}
 				if err != nil {
-					if !strings.Contains(stderr, explain("in.txt", err)) {
+					if !strings.Contains(stderr, explain(nil, "in.txt", err)) {
 						t.Errorf("%s says %q, but the library %v", command, stderr, err)
 					}
 					continue

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"context"
 	"os"
 	"os/signal"
 	"syscall"
@@ -14,16 +13,21 @@ import (
 func main() {
 	deferFirstCollection()
 	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is an error, and we get to tidy up
-	os.Exit(int(conclude(run(context.Background(), os.Args[1:]))))
+	os.Exit(int(run(os.Args[1:])))
 }
 
-func run(ctx context.Context, args []string) error {
+func run(args []string) exitStatus {
 	app := newApp()
-	args, err := arrange(app, args)
-	if err != nil {
-		return err
+	var flags *cli.Context
+	app.ExitErrHandler = func(c *cli.Context, err error) {
+		flags = c
+		logEarlyFailure(c, err)
 	}
-	return app.RunContext(ctx, append([]string{app.Name}, args...))
+	args, err := arrange(app, args)
+	if err == nil {
+		err = app.Run(append([]string{app.Name}, args...))
+	}
+	return conclude(flags, err)
 }
 
 func newApp() *cli.App {
@@ -32,7 +36,6 @@ func newApp() *cli.App {
 		HideHelp:                  true,
 		Commands:                  append(commands(), completionCommand(), helpCommand(), versionCommand()),
 		DisableSliceFlagSeparator: true,
-		ExitErrHandler:            logEarlyFailure,
 	}
 	for _, command := range app.Commands {
 		command.HideHelp = true // or a file named "help" would be skipped

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"io"
 
 	"github.com/flatiron/flatiron/cmd/internal/batch"
 	"github.com/flatiron/flatiron/parse"
@@ -16,25 +15,25 @@ func checkMessages(ctx context.Context, job *batch.Job, options parse.Options) e
 	options.Reject, options.KeepGoing = func([]byte, *parse.Error) error { return nil }, true
 	// The last fault is held back to be the file's error.
 	var last error
-	tell := func(next error) (err error) {
+	tell := func(next error) {
 		if last != nil {
-			_, err = io.WriteString(job.Notes, explain(job.Name, last))
+			job.NoteError(last)
 		}
 		last = next
-		return err
 	}
 	options.Notice = func(n parse.Notice) error {
 		if n.Action != parse.Rejected {
 			return log.notice(n)
 		}
-		return tell(n.Err)
+		tell(n.Err)
+		return nil
 	}
 	r, err := parse.Open(ctx, job.In, options)
 	if err != nil {
 		return err
 	}
 	if err := parse.Check(ctx, r); err != nil && (last == nil || !errors.Is(err, record.ErrNoRecords)) {
-		_ = tell(err) // The file fails in any case.
+		tell(err)
 	}
 	counts := r.Counts()
 	counts.Rejected = 0

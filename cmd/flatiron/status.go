@@ -7,6 +7,8 @@ import (
 	"slices"
 	"syscall"
 
+	"github.com/urfave/cli/v2"
+
 	"github.com/flatiron/flatiron/cmd/internal/batch"
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -31,7 +33,7 @@ type refusal struct{ error }
 func (r refusal) Unwrap() error { return r.error }
 
 // conclude tells the user what went wrong, if that is still to do.
-func conclude(err error) exitStatus {
+func conclude(c *cli.Context, err error) exitStatus {
 	if status, told := errors.AsType[exitStatus](err); told {
 		return status
 	}
@@ -39,7 +41,7 @@ func conclude(err error) exitStatus {
 		return statusSignal + exitStatus(syscall.SIGPIPE)
 	}
 	if err != nil {
-		fmt.Fprint(os.Stderr, explain("", err))
+		fmt.Fprint(os.Stderr, explain(c, "", err))
 	}
 	if stopped, ok := errors.AsType[interruption](err); ok {
 		return stopped.passOn()

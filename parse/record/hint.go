@@ -59,6 +59,7 @@ const (
 	OptToNewline       Option = "ToNewline"
 	OptToNull          Option = "ToNull"
 	OptToEncoding      Option = "ToEncoding"
+	OptToWidths        Option = "ToWidths"
 	OptOutDir          Option = "OutDir"
 	OptLoadTable       Option = "LoadTable"
 	OptLoadScript      Option = "LoadScript"
@@ -121,6 +122,24 @@ func (h Hint) Text(name func(Setting) string) string {
 }
 
 func (h Hint) String() string { return h.Text(Setting.String) }
+
+// Without returns the hint less each alternative that offers only settings which
+// are already given, and whether any is left. Alternatives are joined by ", or ".
+func (h Hint) Without(given func(Setting) bool) (rest Hint, ok bool) {
+	const or = ", or "
+	var kept []string
+	args := h.args
+	for format := range strings.SplitSeq(h.format, or) {
+		verbs := min(strings.Count(format, "%")-2*strings.Count(format, "%%"), len(args))
+		offered := Hint{format, args[:verbs]}.Settings()
+		if len(offered) == 0 || strings.Contains(format, "leave out %v") || slices.ContainsFunc(offered, func(s Setting) bool { return !given(s) }) {
+			kept, rest.args = append(kept, format), append(rest.args, args[:verbs]...)
+		}
+		args = args[verbs:]
+	}
+	rest.format = strings.Join(kept, or)
+	return rest, len(kept) > 0
+}
 
 // hinted is an error with no place in the data, and with hints.
 type hinted struct {

@@ -167,7 +167,7 @@ func (s *positional) lengthFault(at int, line []byte, length int) *record.Fault 
 	case length < s.longest && length >= s.longest-last:
 		fault.Hints = record.Hints("if the last field is not padded, use %v", record.OptRagged)
 	case length < s.shortest && s.dialect.Ragged:
-		fault.Hints = record.Hints("%v lets only the last field be short", record.OptRagged)
+		fault.Hints = record.Hints("only the last field of a ragged line may be short")
 	}
 	return fault
 }

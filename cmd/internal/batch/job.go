@@ -84,6 +84,9 @@ func (j *Job) Notef(format string, args ...any) {
 	fmt.Fprintln(j.Notes, record.Printable(j.Name+": "+fmt.Sprintf(format, args...)))
 }
 
+// NoteError adds to Notes an error that does not end the job.
+func (j *Job) NoteError(err error) { fmt.Fprint(j.Notes, j.notes.run.Explain(j.Name, err)) }
+
 // NextFile adds a numbered file to the split folder. All of them appear when the job succeeds.
 func (j *Job) NextFile() (io.WriteCloser, error) { return j.split.next() }
 
