@@ -129,6 +129,9 @@ func outputDialect(table scan.Table, target dialect.Target) scan.Dialect {
 func (p *plan) validate() error {
 	refuse := func(problem string) error { return fmt.Errorf("%w: %s", dialect.ErrContradiction, problem) }
 	switch to := p.to; {
+	case to.Positional() && len(p.target.Widths) == 0 && p.columns > len(to.Widths):
+		return record.WithHint(refuse("the output keeps the input's widths, which leave no room for an added column such as line"),
+			"write a delimited file with %v, or give %v a width for each of the %d columns", record.OptTo.To("csv"), record.OptToWidths, p.columns)
 	case to.Positional() && p.columns > 0 && len(to.Widths) != p.columns:
 		return refuse(fmt.Sprintf("%d widths for %d columns", len(to.Widths), p.columns))
 	case p.blocks && (!to.Positional() || to.Ragged):
