@@ -18,7 +18,7 @@ type Options struct {
 	// Repairs apply unless the reading options bring their own.
 	Repairs Repairs
 	// To, if set, is the importer to write for. Target then adjusts its choices.
-	// Excel gets a workbook whose cells are all text, by way of a temporary file, and no plan.
+	// Excel gets a workbook whose cells are all text, and no plan.
 	To     *importer.Importer
 	Target dialect.Target
 	// AddHeader writes the given names above a file that has no header, and keeps a header for any importer.

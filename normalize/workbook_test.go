@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -77,6 +76,25 @@ func TestWorkbookKeepsValuesAsText(t *testing.T) {
 	}
 }
 
+func TestLargeWorkbookHasEveryRowInItsPlace(t *testing.T) {
+	var values []string
+	for i := range 3000 {
+		values = append(values, fmt.Sprint("</sheetData>", strings.Repeat("a", i%700), i))
+	}
+	written, err := workbookOf(t, workbookOptions(), values...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	book, err := excelize.OpenReader(bytes.NewReader(written))
+	if err != nil {
+		t.Fatal(err)
+	}
+	rows, err := book.GetRows("Sheet1")
+	if err != nil || !slices.EqualFunc(rows, values, func(row []string, value string) bool { return slices.Equal(row, []string{"x", value}) }) {
+		t.Errorf("%d rows came back, and not the %d that were written (%v)", len(rows), len(values), err)
+	}
+}
+
 func TestWorkbookRefusesWhatWouldChange(t *testing.T) {
 	for _, value := range []string{
 		"a\x01", "\x1B", "\uFFFE", "_x000D_x000A_", "_x005F_x000D_", "_xD800_", "_x9_", strings.Repeat("a", 32768), strings.Repeat("😀", 16384),
@@ -99,12 +117,8 @@ func TestWorkbookRefusesWhatWouldChange(t *testing.T) {
 	}
 }
 
-func TestWorkbookKeepsToItsSheetAndTidiesUp(t *testing.T) {
-	folder := t.TempDir()
-	t.Setenv("TMPDIR", folder)
-	t.Setenv("TMP", folder)
-	// The rows are long enough to spill into the temporary file.
-	row := strings.Repeat("&", 30000) + ",b\n"
+func TestWorkbookKeepsToItsSheet(t *testing.T) {
+	const row = "a,b\n"
 	for limits, fits := range map[importer.Sheet]bool{{Rows: 150, Columns: 2}: true, {Rows: 149, Columns: 2}: false, {Rows: 150, Columns: 1}: false} {
 		o := workbookOptions().Options
 		o.Reject = func([]byte, *record.Error) error { return nil }
@@ -114,9 +128,6 @@ func TestWorkbookKeepsToItsSheetAndTidiesUp(t *testing.T) {
 		}
 		if err = write.Workbook(t.Context(), io.Discard, r, limits, nil); fits && err != nil || !fits && !errors.Is(err, record.ErrUnwritable) {
 			t.Errorf("%+v: %v", limits, err)
-		}
-		if left, _ := os.ReadDir(folder); len(left) > 0 {
-			t.Errorf("%+v left %v", limits, left)
 		}
 	}
 }

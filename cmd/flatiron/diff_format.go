@@ -5,9 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"runtime/debug"
 	"strings"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -68,10 +66,7 @@ func namedFormat(c *cli.Context, textLimit, jsonLimit int, newHTML func(io.Write
 func runReports(c *cli.Context, format format, alsoReads []string, options compare.Options,
 	run func(context.Context, *batch.Job, compare.Options) (*compare.Summary, error),
 ) error {
-	// Look-ahead and findings make garbage fast, and collecting it sooner keeps to the memory bound. The change stops
-	// the world, which a short run is spared.
-	defer time.AfterFunc(10*time.Millisecond, func() { debug.SetGCPercent(35) }).Stop()
-
+	collectSooner()
 	var shared reportOutput
 	files := batch.Options{Shared: true, Audit: true, Colors: format.colors, Extension: format.extension, AlsoReads: alsoReads, Finish: shared.close}
 	return runBatch(c, files, func(ctx context.Context, job *batch.Job) error {

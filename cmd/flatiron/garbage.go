@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"time"
 )
 
 // deferFirstCollection lets the heap reach 8 MB before it is first collected.
@@ -20,4 +21,12 @@ func deferFirstCollection() {
 			debug.SetGCPercent(set) // a command has made its own choice since
 		}
 	}, usual)
+}
+
+// collectSooner keeps a run that makes garbage fast within the memory bound.
+// The change stops every core, which a short run is spared.
+func collectSooner() {
+	if os.Getenv("GOGC") == "" {
+		time.AfterFunc(10*time.Millisecond, func() { debug.SetGCPercent(35) })
+	}
 }

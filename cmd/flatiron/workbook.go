@@ -17,6 +17,7 @@ func outputsFor(c *cli.Context, to *importer.Importer, outputs batch.Options) (b
 	if name := firstSet(c, writingFlags(), "to", "line-breaks"); name != "" {
 		return outputs, fmt.Errorf("--to %s writes a workbook, so --%s would do nothing", to.Name(), name)
 	}
+	collectSooner()
 	outputs.Extension = batch.WorkbookExtension
 	return outputs, nil
 }

@@ -99,5 +99,5 @@ func (o *Options) oneOutput() bool { return !o.unattended() && o.SplitDir == "" 
 
 // WritesFiles reports whether an interrupted run would have something to tidy up.
 func (o *Options) WritesFiles() bool {
-	return o.InPlace || o.writesWorkbooks() || o.Output+o.OutDir+o.SplitDir+o.Rejects+o.Report+o.LoadScript+o.Summary+o.Log != ""
+	return o.InPlace || o.Output+o.OutDir+o.SplitDir+o.Rejects+o.Report+o.LoadScript+o.Summary+o.Log != ""
 }

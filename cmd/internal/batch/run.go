@@ -123,7 +123,6 @@ func (r *run) await(ctx context.Context) error {
 	case err := <-done:
 		return cmp.Or(context.Cause(ctx), err)
 	case <-ctx.Done():
-		r.letTidy(done)
 		return context.Cause(ctx)
 	}
 }

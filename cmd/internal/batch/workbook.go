@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"time"
 
 	"github.com/flatiron/flatiron/cmd/internal/terminal"
 )
@@ -30,16 +29,6 @@ func (r *run) checkOutput() error {
 		return errors.New("a workbook cannot be shown on a terminal; add -o FILE.xlsx")
 	}
 	return nil
-}
-
-// letTidy gives interrupted tasks a moment to remove their workbooks' temporary folders.
-func (o *Options) letTidy(done <-chan error) {
-	if o.writesWorkbooks() {
-		select {
-		case <-done: //nolint:errcheck // the interruption is the error to tell
-		case <-time.After(time.Second):
-		}
-	}
 }
 
 func (d destination) isTerminal() bool {
