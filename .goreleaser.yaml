@@ -25,7 +25,7 @@ archives:
     files:
       - { src: "{README.md,CHANGELOG.md,LICENSE*}", info: &plain { owner: root, group: root, mode: 0644, mtime: "{{ .CommitDate }}" } }
       - { src: docs/*.*, info: *plain }
-      - { src: testdata/*.*, info: *plain }
+      - { src: "testdata/**", info: *plain }
       - { src: .release/flatiron.1, strip_parent: true, info: *plain }
       - { src: .release/THIRD-PARTY.txt, strip_parent: true, info: *plain }
       - { src: .release/completion/*, dst: completion, info: *plain }
@@ -44,7 +44,7 @@ nfpms:
     contents:
       - { src: "{README.md,CHANGELOG.md,LICENSE*}", dst: /usr/share/doc/flatiron/, file_info: *plain }
       - { src: docs/*.*, dst: /usr/share/doc/flatiron/docs/, file_info: *plain }
-      - { src: testdata/*.*, dst: /usr/share/doc/flatiron/testdata/, file_info: *plain }
+      - { src: "testdata/**", dst: /usr/share/doc/flatiron/testdata, file_info: *plain }
       - { src: .release/THIRD-PARTY.txt, dst: /usr/share/doc/flatiron/, file_info: *plain }
       - { src: .release/flatiron.1.gz, dst: /usr/share/man/man1/, file_info: *plain }
       - { src: .release/completion/flatiron.bash, dst: /usr/share/bash-completion/completions/flatiron, file_info: *plain }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -54,6 +55,22 @@ func TestDocs(t *testing.T) {
 				}
 			}
 		})
+	}
+}
+
+func TestLinksInTheDocs(t *testing.T) {
+	link, heading := regexp.MustCompile(`\]\(([^:)#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`(?m)^#+ (.*)`)
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, page := range docPages(t) {
+		for _, match := range link.FindAllStringSubmatch(readFile(t, page), -1) {
+			target := readFile(t, filepath.Join(filepath.Dir(page), cmp.Or(match[1], filepath.Base(page))))
+			isAnchor := func(title []string) bool {
+				return strings.ReplaceAll(strings.ToLower(punctuation.ReplaceAllString(title[1], "")), " ", "-") == match[2]
+			}
+			if match[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(target, -1), isAnchor) {
+				t.Errorf("%s links to %s#%s, which is no heading", page, match[1], match[2])
+			}
+		}
 	}
 }
 

@@ -79,7 +79,7 @@ var layouts = []struct {
 	{"partial", "c,b", true}, {"partial", "c,d", false},
 }
 
-// differences are the values on which the validators disagree on purpose. docs/profile.md gives the reasons.
+// differences are the values on which the validators disagree on purpose. docs/contracts.md gives the reasons.
 var differences = []struct {
 	descriptor, value string
 	weTakeIt          bool

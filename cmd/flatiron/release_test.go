@@ -47,12 +47,12 @@ func TestRelease(t *testing.T) {
 	for name, script := range map[string]string{
 		"archive": `tar xzf "$DIST"/flatiron_1.2.3_linux_$(go env GOARCH).tar.gz
 			job flatiron_*/flatiron; flatiron_*/flatiron --version | grep v1.2.3; cd flatiron_*
-			grep -q '== Go ==' THIRD-PARTY.txt; grep -q regexp2 THIRD-PARTY.txt; ls flatiron.1 completion/_flatiron README.md docs/install.md`,
+			grep -q '== Go ==' THIRD-PARTY.txt; grep -q regexp2 THIRD-PARTY.txt; ls flatiron.1 completion/_flatiron README.md docs/install.md testdata/orders.csv testdata/feed/drop/tuesday.csv`,
 		"arm64": `tar xzf "$DIST"/*linux_arm64.tar.gz; emulated() { qemu-aarch64 flatiron_*/flatiron "$@"; }; job emulated`,
 		"zip":   `unzip -q "$DIST"/*windows_amd64.zip; go version -m flatiron_*/flatiron.exe | grep GOOS=windows`,
 		"deb": `mkdir -p root/var/lib/dpkg; dpkg --root=root --log=log --force-not-root -i "$DIST"/*_$(go env GOARCH).deb
 			job root/usr/bin/flatiron; test -s root/usr/share/bash-completion/completions/flatiron
-			gzip -t root/usr/share/man/man1/flatiron.1.gz
+			gzip -t root/usr/share/man/man1/flatiron.1.gz; ls root/usr/share/doc/flatiron/testdata/feed/drop/tuesday.csv
 			dpkg --root=root --log=log --force-not-root -r flatiron; test ! -e root/usr/bin/flatiron`,
 	} {
 		t.Run(name, func(t *testing.T) { runScript(t, script) })
