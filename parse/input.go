@@ -52,11 +52,13 @@ func (in *input) consume(size int) {
 }
 
 // more fills the buffer, growing it until it has its usual size, or if it is mostly unread.
-func (in *input) more() error {
+func (in *input) more(usual int) error {
 	unread, size := in.unread(), max(cap(in.buffer)-spare, 0)
 	switch {
-	case size < usualBuffer:
-		size = min(max(size*8, firstBuffer), usualBuffer)
+	case size < usual:
+		size = min(max(size*8, firstBuffer), usual)
+	case size <= usualBuffer && len(unread) < usual/2:
+		size = usual
 	case len(unread) < size/2:
 	case size < in.largest && size >= 4<<20:
 		// Few steps leave few old buffers behind, and pages cost nothing until they are read into.
@@ -73,7 +75,7 @@ func (in *input) more() error {
 	in.buffer, in.start = append(in.buffer[:0], unread...), 0
 
 	// Reads stay small after a long record, so that the text is still cached when it is used.
-	want := min(size, len(unread)+max(usualBuffer, len(unread)))
+	want := min(size, len(unread)+max(usual, len(unread)))
 	var err error
 	for len(in.buffer) < want && err == nil {
 		var n int

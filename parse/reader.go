@@ -197,7 +197,7 @@ func (r *Reader) step(ctx context.Context, limit int) (*record.Batch, error) {
 	}
 	const leastScanSize = 1 << 10
 	reach := min(limit, max(r.scanSize, 1))
-	r.scanSize = min(max(r.scanSize*4, leastScanSize), usualBuffer)
+	r.scanSize = min(max(r.scanSize*4, leastScanSize), r.oneOf.bufferSize())
 	switch stop := r.batcher.take(text, reach, atEOF); {
 	case stop.suspect:
 		r.framing.wary, r.scanSize = true, 0
@@ -226,7 +226,7 @@ func (r *Reader) more() error {
 	if text, _ := r.input.text(); r.input.tail.trailer != nil && len(r.input.unread())-len(text) > 2*r.input.largest {
 		return r.locate(r.input.unread(), len(text), r.tooLong(len(text)))
 	}
-	err := r.input.more()
+	err := r.input.more(r.oneOf.bufferSize())
 	if !errors.Is(err, scan.ErrUndecodable) {
 		return err
 	}

@@ -36,6 +36,8 @@ type tableSet struct {
 	chosen   *tableText
 	byNumber bool
 	ended    bool
+	// reading counts the tables that [Split] has begun and not finished.
+	reading int
 	// refused holds what belongs to no table, for a reader that lists faults.
 	refused      []*record.Batch
 	refusedBytes int
@@ -269,6 +271,7 @@ type turn struct {
 
 func newTurn(ctx context.Context, table *tableText, use func(*Reader) error) *turn {
 	t := &turn{table: table}
+	table.set.reading++
 	t.resume, t.stop = iter.Pull(func(yield func(struct{}) bool) {
 		table.wait = func() (more bool, err error) {
 			if !table.ended && !yield(struct{}{}) {
@@ -282,16 +285,16 @@ func newTurn(ctx context.Context, table *tableText, use func(*Reader) error) *tu
 			t.counts = r.counts
 		}
 		t.done = true
+		table.set.reading--
 	})
 	return t
 }
 
 // take lets the table's reader run, if enough text is waiting for it.
 func (t *turn) take() error {
-	const enough = 16 << 10
 	if t.done {
 		t.table.discard()
-	} else if t.table.ended || t.table.unread.Len() >= enough {
+	} else if t.table.ended || t.table.unread.Len() >= min(t.table.bufferSize(), 16<<10) {
 		t.resume()
 	}
 	return t.err

@@ -47,7 +47,7 @@ func (s *tableSet) dealBySection(ctx context.Context) error {
 func (d *sections) begin(r *Reader) (err error) {
 	o := d.inDialectOf(r)
 	if r.detected.HeaderProven || !r.detected.Header {
-		o.Header = &r.detected.Header
+		o.Header = new(r.detected.Header) // a copy, so that r can be freed
 	}
 	d.reader = r
 	if d.table, err = d.add(strconv.Itoa(len(d.tables)+1), o, r.table.Dialect.LineBreak()); err != nil {

@@ -59,6 +59,15 @@ func (t *tableText) Read(p []byte) (int, error) {
 	return t.unread.Read(p)
 }
 
+// bufferSize is how much text a table's reader takes at a time. Its masks, fields and output need
+// several times as much, so tables that are read side by side share one allowance. T is nil for a lone table.
+func (t *tableText) bufferSize() int {
+	if t == nil {
+		return usualBuffer
+	}
+	return min(max(2*usualBuffer/max(t.set.reading, 1), firstBuffer), usualBuffer)
+}
+
 // release forgets where the text before an offset came from.
 func (t *tableText) release(offset int64) {
 	first := max(t.gaps.Find(offset), 0)

@@ -41,6 +41,7 @@ func splitTables(c *cli.Context, o normalize.Options, outputs batch.Options) err
 	if o.LoadFormat == importer.ConnectionManager {
 		return errors.New("a .conmgr file describes one table, and --split writes them all; use --table for each instead")
 	}
+	collectSooner()
 	outputs.SplitDir, outputs.Tables = c.String("split"), true
 	return runBatch(c, outputs, func(ctx context.Context, job *batch.Job) error {
 		log, reading := newEventLog(job, o.Options)
