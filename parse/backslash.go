@@ -75,7 +75,7 @@ func backslashesOf(b *record.Batch, row int, d *scan.Dialect) (seen backslashes)
 // firstNewBackslash finds a sound record that uses a backslash in a way that no earlier one has.
 func (s *filter) firstNewBackslash(b *record.Batch, rows int) (int, stop) {
 	d := &s.table.Dialect
-	if bytes.IndexByte(b.Raw, '\\') < 0 {
+	if !scan.Contains(b, `\`) {
 		return rows, stop{}
 	}
 	s.backslashes, s.quotes = scan.Equal(s.backslashes, b.Raw, '\\'), scan.Equal(s.quotes, b.Raw, d.Quote[0])

@@ -24,6 +24,7 @@ type batcher struct {
 	walker          *scan.Walker
 	splitter        func() scan.Splitter
 	batch, probe    record.Batch
+	breaks          scan.LineBreaks
 
 	// These describe the batch. Filtered says that the scanner had gone further.
 	lines, empty int
@@ -84,7 +85,7 @@ func (l *batcher) take(text []byte, limit int, atEOF bool) stop {
 	}
 	b.Sound, l.lines = true, lines
 	if l.filter != nil {
-		l.empty, l.quoted = l.filter.countEmpty(b), l.filter.unsettled.quote && bytes.Contains(b.Raw, []byte(l.dialect.Quote))
+		l.empty, l.quoted = l.filter.countEmpty(b), l.filter.unsettled.quote && scan.Contains(b, l.dialect.Quote)
 	}
 	l.checkValues()
 	return stop{fault: fault}
@@ -134,11 +135,11 @@ func (l *batcher) scan(b *record.Batch, scanner scan.Scanner, text []byte, limit
 		}
 		return stop{fault: fault}, 0
 	}
-	lines := bytes.Count(b.Raw, []byte(l.dialect.LineBreak()))
+	lines := l.breaks.Count(b, &l.dialect)
 	if l.filter == nil {
 		return stop{}, lines
 	}
-	rows, why := l.filter.passes(b, lines)
+	rows, why := l.filter.passes(b, l.breaks.Inner)
 	if b == &l.batch {
 		rows, why, l.filtered = l.filter.outsideFrame(b, rows, why)
 	}

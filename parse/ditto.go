@@ -13,18 +13,13 @@ import (
 // firstDitto finds a record of several lines that could as well be several
 // records with a stray qualifier in the first and the last. It looks only at
 // the lines that begin inside a value, and drops most of them at a glance.
-func (s *filter) firstDitto(b *record.Batch, rows int) (int, stop) {
+func (s *filter) firstDitto(b *record.Batch, rows int, breaks []uint32) (int, stop) {
 	d, typedStart := &s.table.Dialect, s.suggested()[0].Typed()
-	lineBreak, delimiter := d.LineBreak(), []byte(d.Delimiter)
-	s.breaks = scan.Equal(s.breaks, b.Raw, lineBreak[len(lineBreak)-1])
-	for _, row := range b.Rows {
-		s.breaks.Clear(int(row.Next - 1))
-	}
-	s.innerBreaks = s.breaks.Positions(s.innerBreaks)
+	delimiter := []byte(d.Delimiter)
 	wide := func(line []byte) bool { return bytes.Count(line, delimiter) >= b.Columns-1 }
 
 	i, fewTyped := 0, s.typedColumns() < 2
-	for n, at := range s.innerBreaks {
+	for n, at := range breaks {
 		if typedStart && scan.IsLetter(b.Raw[at+1]) {
 			continue
 		}
@@ -34,7 +29,7 @@ func (s *filter) firstDitto(b *record.Batch, rows int) (int, stop) {
 		if i >= rows {
 			break
 		}
-		if notLast := n+1 < len(s.innerBreaks) && s.innerBreaks[n+1] < b.Rows[i].End; notLast && fewTyped {
+		if notLast := n+1 < len(breaks) && breaks[n+1] < b.Rows[i].End; notLast && fewTyped {
 			continue
 		}
 		text, rest := b.Raw[b.Rows[i].Start:b.Rows[i].End], b.Raw[min(at+1, b.Rows[i].End):b.Rows[i].End]

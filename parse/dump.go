@@ -100,7 +100,7 @@ func dumpUses(text []byte, t *scan.Table) (seen backslashes) {
 // firstNewInDump finds a sound record that bears on the proof of a dump in a way that no earlier one has.
 func (s *filter) firstNewInDump(b *record.Batch, rows int) (int, stop) {
 	// In the plain reading, a qualifier settles the matter as it is passed on.
-	if bytes.IndexByte(b.Raw, '\\') < 0 && (!s.table.Dialect.Escape.Text || bytes.IndexByte(b.Raw, '"') < 0) {
+	if !scan.Contains(b, `\`) && (!s.table.Dialect.Escape.Text || bytes.IndexByte(b.Raw, '"') < 0) {
 		return rows, stop{}
 	}
 	for i, row := range b.Rows[:rows] {

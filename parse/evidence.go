@@ -92,7 +92,7 @@ func (r *Reader) reconsider(ctx context.Context, text []byte, at int, atEOF bool
 // |~|, in a file that has shown no qualifier so far.
 func (s *filter) firstLongQuote(b *record.Batch, rows int) (int, stop) {
 	// Each has a tilde, which few files do.
-	if bytes.IndexByte(b.Raw, '~') < 0 {
+	if !scan.Contains(b, "~") {
 		return rows, stop{}
 	}
 	for i, row := range b.Rows[:rows] {

@@ -28,10 +28,9 @@ type filter struct {
 	longestEmpty uint32
 	filler       scan.Set
 
-	scratch                     record.Batch
-	breaks, backslashes, quotes scan.Mask
-	unqualified                 []byte
-	innerBreaks                 []uint32
+	scratch             record.Batch
+	backslashes, quotes scan.Mask
+	unqualified         []byte
 }
 
 func (r *Reader) newFilter() *filter {
@@ -50,7 +49,7 @@ func (r *Reader) newFilter() *filter {
 }
 
 // passes returns how many records at the start of b pass and, if none does, why not.
-func (s *filter) passes(b *record.Batch, lines int) (rows int, why stop) {
+func (s *filter) passes(b *record.Batch, innerBreaks []uint32) (rows int, why stop) {
 	rows = b.Len()
 	stopAt := func(row int, reason stop) {
 		if row < rows {
@@ -60,7 +59,7 @@ func (s *filter) passes(b *record.Batch, lines int) (rows int, why stop) {
 	if len(s.options.Comments) > 0 || s.options.SkipEmpty || len(b.Raw) > s.options.MaxRecord {
 		stopAt(s.firstUnwanted(b))
 	}
-	if !s.table.Dialect.Positional() {
+	if !s.table.Dialect.Positional() && scan.Contains(b, "\x00") {
 		stopAt(s.firstNULs(b))
 	}
 	if s.table.Padded {
@@ -78,9 +77,8 @@ func (s *filter) passes(b *record.Batch, lines int) (rows int, why stop) {
 	if s.unsettled.escape {
 		stopAt(s.firstNewBackslash(b, rows))
 	}
-	last := b.Rows[b.Len()-1]
-	if multiLine := lines > b.Len() || lines == b.Len() && last.End == last.Next; multiLine && s.table.Given.Quote == nil && s.table.Dialect.Delimiter != "" && b.Columns > 1 {
-		stopAt(s.firstDitto(b, rows))
+	if len(innerBreaks) > 0 && s.table.Given.Quote == nil && s.table.Dialect.Delimiter != "" && b.Columns > 1 {
+		stopAt(s.firstDitto(b, rows, innerBreaks))
 	}
 	return rows, why
 }

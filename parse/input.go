@@ -11,7 +11,7 @@ const (
 	// usualBuffer leaves room in the second-level cache for masks, fields and output.
 	usualBuffer = 128 << 10
 	// spare is room after the text for the writers' wide copies.
-	spare = 64
+	spare = 128
 )
 
 // input is a window on the decoded text.

@@ -32,7 +32,7 @@ type frame struct {
 
 // A separator is the start of what follows a column's field, and its whole size.
 type separator struct {
-	text [overrun - 4]byte
+	text [60]byte
 	size uint32
 }
 

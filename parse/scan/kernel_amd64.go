@@ -40,18 +40,55 @@ func memberBlocks(dst Mask, text []byte, s *Set) {
 	}
 }
 
-// positionBlocks writes the position of each set bit, and counts them. It may
-// write to a block's worth of dst beyond the count.
-func positionBlocks(dst []uint32, m Mask, base uint32) int {
-	switch {
-	case useAVX512:
-		return positionsAVX512(dst, m, base)
-	case useAVX2:
-		// Most words have no more than half again the bits of the first few.
-		sample := m[:min(len(m), 32)]
-		return positionsBMI(dst, m, base, min(sample.Count()*3/2/len(sample)+1, blockSize))
+// searchBlocks marks each of the search's bytes in a mask of its own, in the whole blocks of text.
+func searchBlocks(dst *[4]Mask, text []byte, s *search) found {
+	if !useAVX2 {
+		return searchPortable(dst, text, s)
 	}
-	return positionsPortable(dst, m, base)
+	for _, m := range dst {
+		_ = m[:len(text)/blockSize]
+	}
+	return searchAVX2(dst, text, s)
+}
+
+// positionBlocks writes the position of each set bit in up to positionWords words,
+// and counts them. It may write to a block's worth of dst beyond the count.
+func positionBlocks(dst []uint32, m Mask, base uint32) (count int) {
+	if useAVX512 {
+		return positionsAVX512(dst, m, base)
+	}
+	n := inVectors(m[:min(len(m), positionWords)])
+	if n > 0 {
+		count = positionsAVX2(dst, m[:n], base)
+	}
+	return count + positionsPortable(dst[count:], m[n:], base+uint32(n)*blockSize)
+}
+
+// bitPositions lists the set bits of each byte.
+var bitPositions = func() (table [256][8]uint32) {
+	for c := range table {
+		positionsPortable(table[c][:], Mask{uint64(c)}, 0)
+	}
+	return table
+}()
+
+// ranks counts the bits of m up to and including each position, and returns the count
+// of all. It needs a word of before for each of m.
+func ranks(dst, before []uint32, m Mask, positions []uint32) uint32 {
+	if useAVX2 {
+		return ranksPOPCNT(dst[:len(positions)], before[:len(m)], m, positions)
+	}
+	return ranksPortable(dst, before, m, positions)
+}
+
+// widest finds the largest step from one position to the next in each of eight
+// columns, over count rows that are stride positions apart.
+func widest(dst *[8]uint32, positions []uint32, stride, count int) {
+	if useAVX2 {
+		widestAVX2(dst, positions[:(count-1)*stride+len(dst)+1], stride, count)
+	} else {
+		widestPortable(dst, positions, stride, count)
+	}
 }
 
 // parity sets each bit of dst to the XOR of m's bits up to and including it.
@@ -99,11 +136,11 @@ func funnel(dst, a, b Mask, up int) {
 }
 
 // splice needs room in dst and text for wide copies.
-func splice(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {
+func splice(dst, text []byte, stops []uint32, escapes, pauses Mask, pieces *[512]piece) (written, read int) {
 	if useAVX2 {
-		return spliceAVX2(dst, text, edits, escapes, pieces)
+		return spliceAVX2(dst, text, stops, escapes, pauses, pieces)
 	}
-	return splicePortable(dst, text, edits, escapes, pieces)
+	return splicePortable(dst, text, stops, escapes, pauses, pieces)
 }
 
 // expand rewrites len(low) whole blocks of text by a table. Dst needs 16 bytes to spare.
@@ -139,7 +176,16 @@ func memberAVX2(dst Mask, text []byte, s *Set)
 func memberAVX512(dst Mask, text []byte, s *Set)
 
 //go:noescape
-func positionsBMI(dst []uint32, m Mask, base uint32, usual int) int
+func searchAVX2(dst *[4]Mask, text []byte, s *search) found
+
+//go:noescape
+func ranksPOPCNT(dst, before []uint32, m Mask, positions []uint32) (count uint32)
+
+//go:noescape
+func widestAVX2(dst *[8]uint32, positions []uint32, stride, count int)
+
+//go:noescape
+func positionsAVX2(dst []uint32, m Mask, base uint32) int
 
 //go:noescape
 func positionsAVX512(dst []uint32, m Mask, base uint32) int
@@ -148,7 +194,7 @@ func positionsAVX512(dst []uint32, m Mask, base uint32) int
 func parityCLMUL(dst, m Mask, carry uint64) uint64
 
 //go:noescape
-func spliceAVX2(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int)
+func spliceAVX2(dst, text []byte, stops []uint32, escapes, pauses Mask, pieces *[512]piece) (written, read int)
 
 //go:noescape
 func expandAVX2(dst, text []byte, low, high Mask, table *expansions) (written int)

@@ -61,6 +61,74 @@ TEXT ·equalAVX512(SB), NOSPLIT, $0-49
 	NEXT(64, 8)
 	RET
 
+#define EQUAL(char, dst, found) \
+	VPCMPEQB  Y5, char, Y7      \
+	VPCMPEQB  Y6, char, Y8      \
+	VPMOVMSKB Y7, AX            \
+	VPMOVMSKB Y8, BX            \
+	SHLQ      $32, BX           \
+	ORQ       BX, AX            \
+	MOVQ      AX, (dst)(DI*1)   \
+	ORQ       AX, found
+
+#define RARE(text) \
+	VPSHUFB  text, Y4, Y7 \
+	VPCMPEQB text, Y7, Y7 \
+	VPOR     Y7, Y9, Y9
+
+// Negating sets the carry unless the register is zero.
+#define FOUND(register) \
+	NEGQ register \
+	ADCL AX, AX
+
+// func searchAVX2(dst *[4]Mask, text []byte, s *search) found
+TEXT ·searchAVX2(SB), NOSPLIT, $0-41
+	MOVQ           dst+0(FP), AX
+	MOVQ           (AX), R8
+	MOVQ           24(AX), R9
+	MOVQ           48(AX), R10
+	MOVQ           72(AX), R11
+	MOVQ           text_base+8(FP), SI
+	MOVQ           text_len+16(FP), CX
+	SHRQ           $6, CX
+	MOVQ           s+32(FP), AX
+	VPBROADCASTB   (search_chars+0)(AX), Y0
+	VPBROADCASTB   (search_chars+1)(AX), Y1
+	VPBROADCASTB   (search_chars+2)(AX), Y2
+	VPBROADCASTB   (search_chars+3)(AX), Y3
+	VBROADCASTI128 search_rare(AX), Y4
+	VPXOR          Y9, Y9, Y9
+	XORL           DI, DI
+	XORL           DX, DX
+	XORL           R12, R12
+	XORL           R13, R13
+	XORL           R15, R15
+	EACH
+	VMOVDQU (SI), Y5
+	VMOVDQU 32(SI), Y6
+	EQUAL(Y0, R8, DX)
+	EQUAL(Y1, R9, R12)
+	EQUAL(Y2, R10, R13)
+	EQUAL(Y3, R11, R15)
+	RARE(Y5)
+	RARE(Y6)
+	ADDQ $64, SI
+	ADDQ $8, DI
+	DECQ CX
+	JNZ  loop
+
+done:
+	VPMOVMSKB Y9, BX
+	VZEROUPPER
+	XORL AX, AX
+	FOUND(BX)
+	FOUND(R15)
+	FOUND(R13)
+	FOUND(R12)
+	FOUND(DX)
+	MOVB AX, ret+40(FP)
+	RET
+
 // A shuffle gives 0 for a byte with its top bit set, so Y0 answers for ASCII
 // and Y1, after that bit is flipped, for the rest. Y2 turns a high nibble into its bit.
 #define MEMBER_AVX2(offset, result) \
@@ -121,49 +189,71 @@ TEXT ·memberAVX512(SB), NOSPLIT, $0-56
 	NEXT(64, 8)
 	RET
 
-#define LOWEST_BIT(slot) \
-	TZCNTQ AX, R8       \
-	BLSRQ  AX, AX       \
-	ADDL   BX, R8       \
-	MOVL   R8, slot(R9)
+// Y0 is where the next eight bytes of the mask begin in the text, and AX marks those that are not zero.
+#define LIST_BYTES \
+	MOVBLZX AX, DX           \
+	SHRL    $8, AX           \
+	POPCNTL DX, R8           \
+	SHLL    $5, DX           \
+	VMOVDQU (R11)(DX*1), Y1  \
+	VPSLLD  $3, Y1, Y1       \
+	VPADDD  Y0, Y1, Y1       \
+	VMOVDQU Y1, (R9)         \
+	LEAQ    (R9)(R8*4), R9   \
+	VPADDD  Y2, Y0, Y0
 
-// At least usual positions are written whether or not the bits are there: the
-// surplus is overwritten, which costs less than a mispredicted loop.
-// func positionsBMI(dst []uint32, m Mask, base uint32, usual int) int
-TEXT ·positionsBMI(SB), NOSPLIT, $0-72
-	MOVQ dst_base+0(FP), DI
-	MOVQ m_base+24(FP), SI
-	MOVQ m_len+32(FP), CX
-	MOVL base+48(FP), BX
-	MOVQ usual+56(FP), R10
+// A loop over each word's bits would be mispredicted. So this lists the mask's bytes
+// that are not zero, on the stack, and then looks up the bits of each in a table.
+// func positionsAVX2(dst []uint32, m Mask, base uint32) int
+TEXT ·positionsAVX2(SB), 0, $4128-64
+	MOVQ         dst_base+0(FP), DI
+	MOVQ         m_base+24(FP), SI
+	MOVQ         m_len+32(FP), CX
+	MOVL         base+48(FP), BX
+	LEAQ         ·bitPositions(SB), R11
+	MOVQ         SP, R9
+	MOVQ         SP, R10
+	VMOVD        BX, X0
+	VPBROADCASTD X0, Y0
+	MOVL         $64, AX
+	VMOVD        AX, X2
+	VPBROADCASTD X2, Y2
+	VPXOR        Y3, Y3, Y3
+	SHRL         $3, BX
+	MOVQ         SI, R12
+	SUBQ         BX, R12
+	SHRQ         $2, CX
 	EACH
-	MOVQ    (SI), AX
-	MOVQ    DI, R9
-	POPCNTQ AX, DX
-	LEAQ    (DI)(DX*4), DI
-	CMPQ    DX, R10
-	CMOVQLT R10, DX
-	LOWEST_BIT(0)
-	LOWEST_BIT(4)
-	ADDQ    $8, R9
-	SUBQ    $2, DX
-	JLE     listed
+	VPCMPEQB  (SI), Y3, Y1
+	VPMOVMSKB Y1, AX
+	NOTL      AX
+	LIST_BYTES
+	LIST_BYTES
+	LIST_BYTES
+	LIST_BYTES
+	NEXT(32, 0)
+	JMP       more
+	PCALIGN   $32
 
-group:
-	LOWEST_BIT(0)
-	LOWEST_BIT(4)
-	LOWEST_BIT(8)
-	LOWEST_BIT(12)
-	ADDQ $16, R9
-	SUBQ $4, DX
-	JG   group
+bits:
+	MOVL         (R10), AX
+	VPBROADCASTD (R10), Y0
+	SHRL         $3, AX
+	MOVBLZX      (R12)(AX*1), AX
+	POPCNTL      AX, DX
+	SHLL         $5, AX
+	VPADDD       (R11)(AX*1), Y0, Y0
+	VMOVDQU      Y0, (DI)
+	LEAQ         (DI)(DX*4), DI
+	ADDQ         $4, R10
 
-listed:
-	ADDL $64, BX
-	NEXT(8, 0)
+more:
+	CMPQ R10, R9
+	JB   bits
+	VZEROUPPER
 	SUBQ dst_base+0(FP), DI
 	SHRQ $2, DI
-	MOVQ DI, ret+64(FP)
+	MOVQ DI, ret+56(FP)
 	RET
 
 // func positionsAVX512(dst []uint32, m Mask, base uint32) int
@@ -197,6 +287,122 @@ group:
 	SUBQ dst_base+0(FP), DI
 	SHRQ $2, DI
 	MOVQ DI, ret+56(FP)
+	RET
+
+// func ranksPOPCNT(dst, before []uint32, m Mask, positions []uint32) (count uint32)
+TEXT ·ranksPOPCNT(SB), NOSPLIT, $0-100
+	MOVQ dst_base+0(FP), DI
+	MOVQ before_base+24(FP), R8
+	MOVQ m_base+48(FP), R9
+	MOVQ m_len+56(FP), R10
+	MOVQ positions_base+72(FP), SI
+	MOVQ positions_len+80(FP), CX
+	XORL AX, AX
+	XORL BX, BX
+	JMP  more
+	PCALIGN $32
+
+word:
+	MOVL    AX, (R8)(BX*4)
+	POPCNTQ (R9)(BX*8), DX
+	ADDL    DX, AX
+	INCQ    BX
+
+more:
+	CMPQ BX, R10
+	JB   word
+	MOVL AX, count+96(FP)
+	EACH
+	MOVL    (SI), AX
+	MOVL    AX, BX
+	SHRL    $6, BX
+	NOTL    AX
+	SHLXQ   AX, (R9)(BX*8), AX
+	POPCNTQ AX, AX
+	ADDL    (R8)(BX*4), AX
+	MOVL    AX, (DI)
+	NEXT(4, 4)
+	RET
+
+// func widestAVX2(dst *[8]uint32, positions []uint32, stride, count int)
+TEXT ·widestAVX2(SB), NOSPLIT, $0-48
+	MOVQ  dst+0(FP), DI
+	MOVQ  positions_base+8(FP), SI
+	MOVQ  stride+32(FP), R8
+	MOVQ  count+40(FP), CX
+	VPXOR Y0, Y0, Y0
+	EACH
+	VMOVDQU 4(SI), Y1
+	VPSUBD  (SI), Y1, Y1
+	VPMAXUD Y1, Y0, Y0
+	LEAQ    (SI)(R8*4), SI
+	DECQ    CX
+	JNZ     loop
+
+done:
+	VMOVDQU Y0, (DI)
+	VZEROUPPER
+	RET
+
+#define BY_HIGH_NIBBLE(table, bytes) \
+	VPSRLW  $4, bytes, bytes \
+	VPAND   Y3, bytes, bytes \
+	VPSHUFB bytes, table, bytes
+
+// Y0 to Y2 are the tables, and Y7 gathers the errors. A top bit in Y10 says that
+// a byte must be the third or fourth of a character, which cancels that error.
+// func utf8AVX2(text []byte, tables *[3][16]byte) (valid bool)
+TEXT ·utf8AVX2(SB), NOSPLIT, $0-33
+	MOVQ           text_base+0(FP), SI
+	MOVQ           text_len+8(FP), CX
+	MOVQ           tables+24(FP), AX
+	VBROADCASTI128 (AX), Y0
+	VBROADCASTI128 16(AX), Y1
+	VBROADCASTI128 32(AX), Y2
+	VPBROADCASTQ   nibbles<>+8(SB), Y3
+	VPBROADCASTQ   nibbles<>+16(SB), Y4
+	VPBROADCASTB   leads<>+0(SB), Y5
+	VPBROADCASTB   leads<>+1(SB), Y6
+	VPXOR          Y7, Y7, Y7
+	SUBQ           $3, CX
+	SHRQ           $5, CX
+	JZ             done
+	PCALIGN        $32
+
+ascii:
+	VMOVDQU   (SI), Y8
+	VPOR      3(SI), Y8, Y8
+	VPMOVMSKB Y8, AX
+	TESTL     AX, AX
+	JNZ       loop
+	ADDQ      $32, SI
+	DECQ      CX
+	JNZ       ascii
+	EACH
+	VMOVDQU  (SI), Y11
+	VMOVDQU  1(SI), Y10
+	VMOVDQU  2(SI), Y8
+	VMOVDQU  3(SI), Y9
+	VPAND    Y3, Y8, Y12
+	VPSHUFB  Y12, Y1, Y12
+	BY_HIGH_NIBBLE(Y0, Y8)
+	BY_HIGH_NIBBLE(Y2, Y9)
+	VPSUBUSB Y5, Y10, Y10
+	VPSUBUSB Y6, Y11, Y11
+	VPOR     Y11, Y10, Y10
+	VPAND    Y4, Y10, Y10
+	VPAND    Y12, Y8, Y8
+	VPAND    Y9, Y8, Y8
+	VPXOR    Y10, Y8, Y8
+	VPOR     Y8, Y7, Y7
+	ADDQ     $32, SI
+	DECQ     CX
+	JNZ      loop
+
+done:
+	VPTEST Y7, Y7
+	SETEQ  valid+32(FP)
+	VZEROUPPER
 	RET
 
 // A carry-less multiplication by all ones is a prefix XOR.
@@ -249,45 +455,39 @@ TEXT ·funnelAVX2(SB), NOSPLIT, $0-88
 	NEXT(32, 32)
 	RET
 
-// R8 is the text, R9 how far it has been read, and AX the position of the edit.
-// func spliceAVX2(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int)
-TEXT ·spliceAVX2(SB), NOSPLIT, $0-120
+// R8 is the text, R9 how far it has been read, and AX the position of the stop.
+// func spliceAVX2(dst, text []byte, stops []uint32, escapes, pauses Mask, pieces *[512]piece) (written, read int)
+TEXT ·spliceAVX2(SB), NOSPLIT, $0-144
 	MOVQ dst_base+0(FP), DI
 	MOVQ text_base+24(FP), R8
-	MOVQ edits_base+48(FP), SI
-	MOVQ edits_len+56(FP), CX
+	MOVQ stops_base+48(FP), SI
+	MOVQ stops_len+56(FP), CX
 	MOVQ escapes_base+72(FP), R10
-	MOVQ pieces+96(FP), R11
+	MOVQ pauses_base+96(FP), R12
+	MOVQ pieces+120(FP), R11
 	XORL R9, R9
-
-	// Where edits are close together, one store covers most runs between them.
-	IMUL3Q $24, CX, R12
-	MOVQ   text_len+32(FP), R13
 	EACH
 	MOVL (SI), AX
 	SUBQ R9, DI
-	CMPQ R12, R13
-	JB   copy
-	VMOVDQU (R8)(R9*1), Y0
-	VMOVDQU Y0, (DI)(R9*1)
-	ADDQ    $32, R9
-	CMPQ    R9, AX
-	JAE     edit
 
 copy:
 	VMOVDQU (R8)(R9*1), Y0
 	VMOVDQU 32(R8)(R9*1), Y1
+	VMOVDQU 64(R8)(R9*1), Y2
 	VMOVDQU Y0, (DI)(R9*1)
 	VMOVDQU Y1, 32(DI)(R9*1)
-	ADDQ    $64, R9
+	VMOVDQU Y2, 64(DI)(R9*1)
+	ADDQ    $96, R9
 	CMPQ    R9, AX
 	JB      copy
 
-edit:
-	MOVL    AX, DX
-	SHRL    $6, DX
-	SHRXQ   AX, (R10)(DX*8), DX
+	MOVL    AX, BX
+	SHRL    $6, BX
+	SHRXQ   AX, (R10)(BX*8), DX
+	SHRXQ   AX, (R12)(BX*8), R13
 	ANDL    $1, DX
+	ANDL    $1, R13
+	DECL    R13
 	LEAQ    (AX)(DX*1), BX
 	MOVBLZX (R8)(BX*1), BX
 	SHLL    $8, DX
@@ -298,12 +498,14 @@ edit:
 	VMOVDQU X0, (DI)
 	MOVBLZX piece_size(R11)(BX*1), DX
 	MOVBLZX piece_skip(R11)(BX*1), R9
+	ANDL    R13, DX
+	ANDL    R13, R9
 	ADDQ    DX, DI
 	ADDQ    AX, R9
 	NEXT(4, 0)
 	SUBQ dst_base+0(FP), DI
-	MOVQ DI, written+104(FP)
-	MOVQ R9, read+112(FP)
+	MOVQ DI, written+128(FP)
+	MOVQ R9, read+136(FP)
 	RET
 
 // One shuffle puts up to 16 bytes in place of four. The low byte of codes selects it.
@@ -434,6 +636,11 @@ DATA nibbles<>+0(SB)/8, $0x8040201008040201
 DATA nibbles<>+8(SB)/8, $0x0F0F0F0F0F0F0F0F
 DATA nibbles<>+16(SB)/8, $0x8080808080808080
 GLOBL nibbles<>(SB), RODATA|NOPTR, $24
+
+// Taken from the first byte of a character of three bytes, or of four, these leave its top bit set.
+DATA leads<>+0(SB)/1, $0x60
+DATA leads<>+1(SB)/1, $0x70
+GLOBL leads<>(SB), RODATA|NOPTR, $2
 
 DATA lanes<>+0(SB)/8, $0x0706050403020100
 DATA lanes<>+8(SB)/8, $0x0F0E0D0C0B0A0908

@@ -2,12 +2,28 @@
 
 package scan
 
-import "github.com/flatiron/flatiron/parse/record"
+import (
+	"unicode/utf8"
+
+	"github.com/flatiron/flatiron/parse/record"
+)
 
 func positionBlocks(dst []uint32, m Mask, base uint32) int { return positionsPortable(dst, m, base) }
 
-func splice(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {
-	return splicePortable(dst, text, edits, escapes, pieces)
+func searchBlocks(dst *[4]Mask, text []byte, s *search) found { return searchPortable(dst, text, s) }
+
+func ranks(dst, before []uint32, m Mask, positions []uint32) uint32 {
+	return ranksPortable(dst, before, m, positions)
+}
+
+func widest(dst *[8]uint32, positions []uint32, stride, count int) {
+	widestPortable(dst, positions, stride, count)
+}
+
+func validUTF8(text []byte) bool { return utf8.Valid(text) }
+
+func splice(dst, text []byte, stops []uint32, escapes, pauses Mask, pieces *[512]piece) (written, read int) {
+	return splicePortable(dst, text, stops, escapes, pauses, pieces)
 }
 
 func expand(dst, text []byte, low, high Mask, table *expansions) int {

@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"unsafe"
@@ -42,6 +43,42 @@ func memberPortable(dst Mask, text []byte, s *Set) {
 				has[b[4]]<<4|has[b[5]]<<5|has[b[6]]<<6|has[b[7]]<<7)
 		}
 		dst[i] = word
+	}
+}
+
+func searchPortable(dst *[4]Mask, text []byte, s *search) (f found) {
+	words := len(text) / blockSize
+	for i, m := range dst {
+		if equalBlocks(m[:words], text, s.chars[i]); !m[:words].Empty() {
+			f |= 1 << i
+		}
+	}
+	for _, c := range s.rare {
+		if s.isRare(c) && bytes.IndexByte(text[:words*blockSize], c) >= 0 {
+			return f | foundRare
+		}
+	}
+	return f
+}
+
+func ranksPortable(dst, before []uint32, m Mask, positions []uint32) (count uint32) {
+	for i, word := range m {
+		before[i] = count
+		count += uint32(bits.OnesCount64(word))
+	}
+	for i, at := range positions {
+		dst[i] = before[at/blockSize] + uint32(bits.OnesCount64(m[at/blockSize]<<(^at%blockSize)))
+	}
+	return count
+}
+
+func widestPortable(dst *[8]uint32, positions []uint32, stride, count int) {
+	clear(dst[:])
+	for row := range count {
+		at := (*[len(dst) + 1]uint32)(positions[row*stride:])
+		for i := range dst {
+			dst[i] = max(dst[i], at[i+1]-at[i])
+		}
 	}
 }
 
@@ -87,11 +124,14 @@ func funnelPortable(dst, a, b Mask, up int) {
 	}
 }
 
-// splicePortable copies the text before each edit, and then the edit's piece.
-// It returns how far it wrote and read.
-func splicePortable(dst, text []byte, edits []uint32, escapes Mask, pieces *[512]piece) (written, read int) {
+// splicePortable copies the text before each stop and then, unless that is only a
+// pause, the piece for its edit. It returns how far it wrote and read.
+func splicePortable(dst, text []byte, stops []uint32, escapes, pauses Mask, pieces *[512]piece) (written, read int) {
 	out, in := start(dst), start(text)
-	for _, edit := range edits {
+	for _, edit := range stops {
+		if pauses.bit(edit) != 0 {
+			continue
+		}
 		at := int(edit)
 		copyWide(unsafe.Add(out, written), unsafe.Add(in, read), at-read)
 		written += at - read

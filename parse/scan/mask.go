@@ -21,6 +21,13 @@ func (m Mask) bit(at uint32) uint32 { return uint32(m[at/blockSize]>>(at%blockSi
 // Clear unsets one bit.
 func (m Mask) Clear(at int) { m[uint(at)/blockSize] &^= 1 << (uint(at) % blockSize) }
 
+// clearFrom unsets the bits of the last word that lie past a text of so many bytes.
+func (m Mask) clearFrom(size int) {
+	if tail := size % blockSize; tail != 0 {
+		m[len(m)-1] &= 1<<tail - 1
+	}
+}
+
 // Any reports whether a bit in [start, end) is set.
 func (m Mask) Any(start, end int) bool {
 	for ; start < end; start += blockSize - start&63 {
@@ -127,15 +134,14 @@ func Parity(dst, m Mask) Mask {
 	return dst
 }
 
-// Positions returns the position of each set bit, in dst's storage.
-func (m Mask) Positions(dst []uint32) []uint32 { return appendPositions(dst[:0], m) }
+// positionWords is how much of a mask is listed at once. It bounds the room that is
+// set aside unused, and that which the kernel needs on its stack.
+const positionWords = 128
 
 // appendPositions appends the index of each set bit.
 func appendPositions(dst []uint32, m Mask) []uint32 {
-	// The kernels write whole vectors, and go in pieces so that little room is set aside unused.
-	const piece = 128
 	for base := 0; len(m) > 0; {
-		words := min(len(m), piece)
+		words := min(len(m), positionWords)
 		dst = slices.Grow(dst, (words+1)*blockSize)
 		dst = dst[:len(dst)+positionBlocks(dst[len(dst):cap(dst)], m[:words], uint32(base))]
 		m, base = m[words:], base+words*blockSize

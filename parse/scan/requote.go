@@ -15,6 +15,8 @@ type Requoting struct {
 	growth int
 	// quote is the qualifier to replace, if any, and lineEnd what every record is to end in.
 	quote, lineEnd string
+	// keepsQuote says that only escapes change.
+	keepsQuote bool
 	// expansions is nil unless the qualifier and its doubling have short replacements.
 	expansions func() *expansions
 }
@@ -23,7 +25,7 @@ type Requoting struct {
 // that can follow an escape, escape gives what to write and how many bytes of
 // input that replaces, which is 1 or 2. A doubled qualifier counts as an escape and a qualifier.
 func NewRequoting(from, to string, escape func(next byte) (text string, replaces int)) *Requoting {
-	q := &Requoting{growth: len(to), quote: from}
+	q := &Requoting{growth: len(to), quote: from, keepsQuote: from == to}
 	q.pieces[from[0]] = newPiece(to, len(from))
 	for next := range 256 {
 		text, replaces := escape(byte(next))
@@ -60,9 +62,9 @@ func (r *Run) Requote(b *record.Batch, q *Requoting) []byte {
 			return b.Raw
 		}
 		clear(r.marks)
-		return r.spliceEdits(b, q)
+		return r.spliceEdits(b, q, r.marks)
 	}
-	r.markEdits(len(b.Raw))
+	r.markEdits(len(b.Raw), q)
 	sample := r.edits[:min(len(r.edits), 64)]
 	if len(r.positions) == 0 && q.expansions != nil && r.walker.escape == "" && expandPays(sample.Count(), len(sample)*blockSize) {
 		return r.expandEdits(b, q)
@@ -70,8 +72,24 @@ func (r *Run) Requote(b *record.Batch, q *Requoting) []byte {
 	for _, at := range r.positions {
 		r.edits[at/blockSize] |= 1 << (at % blockSize)
 	}
+	r.markPauses(len(b.Raw))
 	r.positions = appendPositions(r.positions[:0], r.edits)
-	return r.spliceEdits(b, q)
+	return r.spliceEdits(b, q, r.pauses)
+}
+
+// markPauses adds a stop in the middle of each whole block that has no edit. One wide
+// copy then nearly always reaches the next stop, so its loop is not mispredicted.
+func (r *Run) markPauses(size int) {
+	r.pauses = r.pauses.resized(len(r.edits))
+	edits, pauses := r.edits[:size/blockSize], r.pauses[:size/blockSize]
+	for i, word := range edits {
+		var pause uint64
+		if word == 0 {
+			pause = 1 << (blockSize / 2)
+		}
+		edits[i], pauses[i] = word|pause, pause
+	}
+	clear(r.pauses[len(pauses):])
 }
 
 // appendLineEnds appends the positions of the line ends that are to change.
@@ -89,26 +107,28 @@ func (q *Requoting) appendLineEnds(dst []uint32, b *record.Batch) []uint32 {
 }
 
 // markEdits marks in r.edits where the qualifiers and escapes begin, and in r.marks the escapes.
-func (r *Run) markEdits(size int) {
+func (r *Run) markEdits(size int, q *Requoting) {
 	words := blocks(size)
 	r.edits = r.edits.resized(words)
 	escapes, edits, quotes, pairs := r.marks, r.edits, r.quotes[:words], r.pairs[:words]
 	funnel(escapes[:words-1], pairs[1:], pairs, blockSize-1)
 	escapes[words-1] = pairs[words-1] >> 1
-	andNot(edits, quotes, pairs)
+	if q.keepsQuote {
+		copy(edits, escapes)
+	} else {
+		andNot(edits, quotes, pairs)
+	}
 	if r.walker.escape != "" {
 		or(escapes, escapes, r.escapes)
 		or(edits, edits, r.escapes)
 	}
-	if tail := size % blockSize; tail != 0 {
-		edits[words-1] &= 1<<tail - 1
-	}
+	edits.clearFrom(size)
 }
 
-func (r *Run) spliceEdits(b *record.Batch, q *Requoting) []byte {
+func (r *Run) spliceEdits(b *record.Batch, q *Requoting, pauses Mask) []byte {
 	text := withOverrun(b.Raw, &r.padded)
 	dst := r.output(text, len(text)+len(r.positions)*q.growth)
-	written, read := splice(dst, text, r.positions, r.marks, &q.pieces)
+	written, read := splice(dst, text, r.positions, r.marks, pauses, &q.pieces)
 	return append(dst[:written], text[read:]...)
 }
 

@@ -2,7 +2,6 @@ package scan
 
 import (
 	"cmp"
-	"math/bits"
 	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
@@ -21,31 +20,37 @@ type Run struct {
 	columns                     int
 	quote, delimiter, lineBreak tokenFinder
 	quoteHoldsDelimiter         bool
+	search                      search
 
 	// These cover the whole run. Pairs marks the second of two doubled
 	// qualifiers, and escapes each escape character that is in force.
 	quotes, pairs, escapes Mask
+	// breaks marks every line break, and found is what the search found.
+	breaks Mask
+	found  found
 	// fieldEnds marks the delimiter or line break after each field. Ends lists them, once fields are asked for.
 	fieldEnds Mask
 	ends      []uint32
-	// endsBefore counts the field ends before each word of the step, and endCount those of the whole run.
-	endsBefore []uint32
-	endCount   uint32
+	// endCount counts them, and ranks those up to each line break of the step.
+	endCount          uint32
+	ranks, endsBefore []uint32
 
 	step step
 
-	marks, edits            Mask
+	marks, edits, pauses    Mask
 	positions               []uint32
 	padded, requoted, value []byte
 }
 
 func newRun(w *Walker, columns int) *Run {
-	return &Run{
+	r := &Run{
 		walker: w, columns: columns, quoteHoldsDelimiter: Overlap(w.dialect.Quote, w.dialect.Delimiter),
 		quote:     newTokenFinder(w.dialect.Quote),
 		delimiter: newTokenFinder(w.dialect.Delimiter),
 		lineBreak: newTokenFinder(cmp.Or(w.dialect.Newline, "\n")),
 	}
+	r.search = newSearch([4]byte{r.quote.lead(), r.delimiter.lead(), r.lineBreak.lead(), '\r'})
+	return r
 }
 
 // scan takes the records that the masks prove sound. It reports whether it
@@ -54,14 +59,14 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (unsound bool) {
 	b.Reset(text, r.columns)
 	b.Index = r
 	r.endCount, r.step.carry, r.step.qualified = 0, carries{lineBreak: 1}, false
-	r.quotes, r.pairs, r.escapes = r.quotes[:0], r.pairs[:0], r.escapes[:0]
+	r.quotes, r.pairs, r.escapes, r.breaks, r.found = r.quotes[:0], r.pairs[:0], r.escapes[:0], r.breaks[:0], 0
 	taken := 0
 	for from, size := 0, max(firstStep, limit/4&^(blockSize-1)); from < len(text) && taken < limit && !unsound && b.Len()*r.columns < MaxFields; size *= 2 {
 		size = min(size, longestStep, blocks(max(limit-from, from-taken, firstStep))*blockSize)
 		to := min(from+size, len(text))
 		if from >= longRun {
 			// Growing step by step would leave several times the masks' size as garbage.
-			for _, m := range [...]*Mask{&r.quotes, &r.pairs, &r.fieldEnds} {
+			for _, m := range [...]*Mask{&r.quotes, &r.pairs, &r.fieldEnds, &r.breaks} {
 				*m = slices.Grow(*m, blocks(len(text))+1-len(*m))
 			}
 		}
@@ -88,37 +93,51 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (unsound bool) {
 // reports whether every record so far has the right number of fields. It only
 // counts the field ends before each line break, which is far less than listing them.
 func (r *Run) takeRows(b *record.Batch, from, sound int) bool {
-	text, columns, size := b.Raw, uint32(r.columns), uint32(len(r.lineBreak.token))
-	eitherEnd, escapes := r.walker.dialect.Newline == "", r.walker.escape != ""
-	ends := r.step.delimiters
-	before, count := slices.Grow(r.endsBefore[:0], len(ends))[:len(ends)], r.endCount
-	for i, word := range ends {
-		before[i] = count
-		count += uint32(bits.OnesCount64(word))
-	}
-	r.endsBefore, r.endCount = before, count
+	ends, columns := r.step.delimiters, uint32(r.columns)
 	r.positions = appendPositions(r.positions[:0], r.step.breaks)
+	r.ranks, r.endsBefore = slices.Grow(r.ranks[:0], len(r.positions))[:len(r.positions)], slices.Grow(r.endsBefore[:0], len(ends))
+	// These count from the start of the step.
+	count, want := ranks(r.ranks, r.endsBefore[:len(ends)], ends, r.positions), uint32(b.Len()+1)*columns-r.endCount
+	r.endCount += count
+	taken := len(r.positions)
+	for i, rank := range r.ranks {
+		if rank != want {
+			taken = i
+			break
+		}
+		want += columns
+	}
+	for taken > 0 && int(r.positions[taken-1])+from >= sound {
+		taken--
+	}
+	r.appendRows(b, r.positions[:taken], uint32(from))
+	return taken == len(r.positions) && count < want
+}
 
+// appendRows appends a row for each line break, which is counted from base.
+func (r *Run) appendRows(b *record.Batch, breaks []uint32, base uint32) {
 	var start uint32
-	had := b.Len()
+	had, size := b.Len(), uint32(len(r.lineBreak.token))
 	if had > 0 {
 		start = b.Rows[had-1].Next
 	}
-	rows := slices.Grow(b.Rows, len(r.positions))[:had+len(r.positions)]
-	want := uint32(had) * columns
-	for i, inStep := range r.positions {
-		at, word := inStep+uint32(from), inStep/blockSize
-		if want += columns; int(at) >= sound || before[word]+uint32(bits.OnesCount64(ends[word]<<(^inStep%blockSize))) != want {
-			b.Rows = rows[:had+i]
-			return false
-		}
+	b.Rows = slices.Grow(b.Rows, len(breaks))[:had+len(breaks)]
+	rows, text := b.Rows[had:][:len(breaks)], b.Raw
+	eitherEnd := r.walker.dialect.Newline == "" && r.found&foundReturn != 0
+	for i, at := range breaks {
+		at += base
 		end := at
-		if eitherEnd && at > start && text[at-1] == '\r' && (!escapes || at < 2 || r.escapes.bit(at-2) == 0) {
+		if eitherEnd && at > start && text[at-1] == '\r' {
 			end--
 		}
-		rows[had+i] = record.Row{Start: start, End: end, Next: at + size}
+		row := &rows[i]
+		row.Start, row.End, row.Next = start, end, at+size
 		start = at + size
 	}
-	b.Rows = rows
-	return count < want+columns
+	for i := 0; eitherEnd && r.walker.escape != "" && i < len(rows); i++ {
+		// An escaped CR is data.
+		if row := &rows[i]; row.End+size < row.Next && row.End > 0 && r.escapes.bit(row.End-1) != 0 {
+			row.End++
+		}
+	}
 }

@@ -215,3 +215,26 @@ func FuzzScan(f *testing.F) {
 		agree(t, table, text, 1+len(text))
 	})
 }
+
+func TestWhatTheMasksTellOfABatchIsInItsText(t *testing.T) {
+	random := rand.New(rand.NewPCG(8, 8))
+	var breaks LineBreaks
+	for range 3000 {
+		d := randomDialect(random)
+		columns := 1 + random.IntN(3)*min(len(d.Delimiter), 1)
+		text := []byte(randomText(random, d, columns))
+		var b record.Batch
+		if New(Table{Dialect: d, Columns: columns}).Scan(&b, text, 1+random.IntN(2000), true); b.Len() == 0 {
+			continue
+		}
+		lines, inner := breaks.Count(&b, &d), slices.Clone(breaks.Inner)
+		if want := breaks.Count(b.Clone(), &d); lines != want || !slices.Equal(inner, breaks.Inner) {
+			t.Fatalf("%#v, %q: %d lines and inner breaks %v, want %d and %v", d, b.Raw, lines, inner, want, breaks.Inner)
+		}
+		for _, token := range []string{d.Quote, d.Delimiter, "\r", "\n", "\x00", `\`, "|~", "x"} {
+			if got := Contains(&b, token); got != strings.Contains(string(b.Raw), token) {
+				t.Fatalf("%#v, %q: Contains(%q) = %v", d, b.Raw, token, got)
+			}
+		}
+	}
+}

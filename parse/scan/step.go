@@ -14,13 +14,18 @@ type step struct {
 	inside, closing, loose, shifted Mask
 	// qualified says that the run has met a qualifier, in this step or before.
 	qualified bool
-	carry     carries
+	// hasReturns says that returns is not empty.
+	hasReturns bool
+	carry      carries
 }
 
 // carries holds the bits that one step's masks push into the next step.
 type carries struct {
 	inside, escaped, covered, delimiter, lineBreak, closing, cr uint64
 }
+
+// These follow the order of the masks in a run's search.
+const foundQuote, foundReturn found = 1 << 0, 1 << 3
 
 // classify finds the tokens of one step.
 func (r *Run) classify(text []byte, from, to int) {
@@ -33,15 +38,17 @@ func (r *Run) classify(text []byte, from, to int) {
 	}
 
 	quotes := r.quotes[first:]
-	r.quote.find(quotes, text, from, to)
-	s.qualified = s.qualified || !quotes.Empty()
-	r.delimiter.find(s.delimiters, text, from, to)
-	r.lineBreak.find(s.breaks, text, from, to)
-	if r.walker.dialect.Newline == "" {
-		Equal(s.returns, text[from:to], '\r')
-	} else {
+	found := r.search.find([4]Mask{quotes, s.delimiters, s.breaks, s.returns}, text[from:to])
+	r.found |= found
+	r.quote.narrow(quotes, text, from, to)
+	s.qualified = s.qualified || found&foundQuote != 0 && !quotes.Empty()
+	r.delimiter.narrow(s.delimiters, text, from, to)
+	r.lineBreak.narrow(s.breaks, text, from, to)
+	if s.hasReturns = found&foundReturn != 0; r.walker.dialect.Newline != "" {
+		s.hasReturns = false
 		clear(s.returns)
 	}
+	r.breaks = append(r.breaks, s.breaks...)
 	if r.walker.escape != "" {
 		r.escapes = r.escapes.resized(first + words)
 		r.hideEscaped(Equal(r.escapes[first:], text[from:to], r.walker.escape[0]), quotes)
@@ -82,7 +89,9 @@ func (r *Run) hideEscaped(escapes, quotes Mask) {
 func (s *step) remove(data Mask) {
 	andNot(s.delimiters, s.delimiters, data)
 	andNot(s.breaks, s.breaks, data)
-	andNot(s.returns, s.returns, data)
+	if s.hasReturns {
+		andNot(s.returns, s.returns, data)
+	}
 }
 
 // check returns the offset in the step of its first misplaced qualifier or CR,
@@ -108,6 +117,9 @@ func (r *Run) check(first int) (fault int) {
 		andNot(s.hidden, s.hidden, s.inside)
 		fault = min(fault, s.hidden.Next(0))
 	}
+	if !s.hasReturns && c.cr == 0 {
+		return fault
+	}
 	andNot(s.shifted, shift(s.shifted, s.returns, 1, &c.cr), s.breaks)
 	return min(fault, s.shifted.Next(0))
 }
@@ -127,7 +139,9 @@ func (r *Run) checkQualifiers(first int) (fault int) {
 	// Loose bytes follow a closing qualifier and end no field.
 	or(s.delimiters, s.delimiters, s.breaks)
 	andNot(s.loose, shift(s.loose, s.closing, len(r.quote.token), &c.closing), s.delimiters)
-	andNot(s.loose, s.loose, s.returns)
+	if s.hasReturns {
+		andNot(s.loose, s.loose, s.returns)
+	}
 
 	// What is both stray and loose is the second of a doubled qualifier.
 	if !r.walker.doubles {

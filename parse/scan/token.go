@@ -20,13 +20,23 @@ func newTokenFinder(token string) tokenFinder {
 	return f
 }
 
+// lead returns the token's first byte, or else any.
+func (f *tokenFinder) lead() byte { return (f.token + "\n")[0] }
+
 // find fills dst with the matches that begin in text[from:to], leftmost first.
 func (f *tokenFinder) find(dst Mask, text []byte, from, to int) {
+	if f.token != "" {
+		Equal(dst, text[from:to], f.token[0])
+	}
+	f.narrow(dst, text, from, to)
+}
+
+// narrow is find, for a mask that has the token's first byte marked.
+func (f *tokenFinder) narrow(dst Mask, text []byte, from, to int) {
 	if f.token == "" {
 		clear(dst)
 		return
 	}
-	Equal(dst, text[from:to], f.token[0])
 	for n := 1; n < len(f.token); n++ {
 		f.scratch = Equal(f.scratch, text[min(from+n, len(text)):min(to+n, len(text))], f.token[n])
 		for i, word := range f.scratch {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"unicode/utf8"
 
-	fastutf8 "github.com/segmentio/asm/utf8"
 	"golang.org/x/text/transform"
 
 	"github.com/flatiron/flatiron/parse/record"
@@ -65,7 +64,7 @@ func (e Encoding) Decode(dst, encoded []byte) []byte {
 
 // InvalidUTF8 returns the offset of the first byte of text that is not UTF-8, or -1.
 func InvalidUTF8(text []byte) int {
-	if fastutf8.Valid(text) {
+	if validUTF8(text) {
 		return -1
 	}
 	for at := 0; ; {

@@ -1,7 +1,6 @@
 package write
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -14,14 +13,14 @@ import (
 // longQuotes has a bit for each of [scan.LongQuotes] that some text rules out.
 type longQuotes uint8
 
-func longQuotesIn(text []byte) (used longQuotes) {
+func longQuotesIn(b *record.Batch) (used longQuotes) {
 	// Every longQuote has a tilde, which few files do.
-	if bytes.IndexByte(text, '~') < 0 {
+	if !scan.Contains(b, "~") {
 		return 0
 	}
 	for i, quote := range scan.LongQuotes() {
 		// All but the last character is enough to collide, at the end of a value.
-		if holds(text, quote[:len(quote)-1]) >= 0 {
+		if holds(b.Raw, quote[:len(quote)-1]) >= 0 {
 			used |= 1 << i
 		}
 	}
@@ -39,7 +38,7 @@ func (used longQuotes) suggest(ctx context.Context, source Source, p *plan) []re
 			}
 			break
 		}
-		used |= longQuotesIn(b.Raw)
+		used |= longQuotesIn(b)
 	}
 	for i, quote := range scan.LongQuotes() {
 		if used&(1<<i) == 0 && quote != p.to.Quote && !scan.Overlap(quote, p.to.Delimiter) {

@@ -1,7 +1,6 @@
 package write
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ type splice struct {
 	// sameQuoting says that only line ends may need an edit.
 	sameQuoting bool
 	// conflicts are texts that mean something in the output and not in the input.
-	conflicts [][]byte
+	conflicts []string
 	// longQuote stands in for the conflict of a qualifier that every batch is searched for anyway.
 	longQuote longQuotes
 	// lineEnd, if set, is the one that every record gets.
@@ -39,9 +38,7 @@ func (p *plan) newSplice() *splice {
 		}
 		s.lineEnd = p.usualEnd
 	}
-	for _, conflict := range slices.Concat(target.Reserved, strings.Split(target.Forbidden, "")) {
-		s.conflicts = append(s.conflicts, []byte(conflict))
-	}
+	s.conflicts = slices.Concat(target.Reserved, strings.Split(target.Forbidden, ""))
 	if from.Quote == to.Quote && from.Doubles() == to.Doubles() && from.EscapeChar() == to.EscapeChar() && to.QuoteToken == "" {
 		s.sameQuoting, s.requoting = true, new(scan.Requoting)
 		s.requoting.EndLinesWith(s.lineEnd)
@@ -63,7 +60,7 @@ func (p *plan) newSplice() *splice {
 	for i, token := range tokens {
 		// What the input must escape too is edited, unless it is only part of a token.
 		if edited := i != 2 && (token == from.Quote || token == from.EscapeChar() && i == 1); token != "" && !edited {
-			s.conflicts = append(s.conflicts, []byte(token[:1]))
+			s.conflicts = append(s.conflicts, token[:1])
 		}
 	}
 	if s.requoting = p.newRequoting(hasEscapes); s.requoting == nil {
@@ -106,7 +103,7 @@ func (p *plan) newRequoting(hasEscapes bool) *scan.Requoting {
 
 // apply returns the batch's output, unless its fields must be looked at.
 func (s *splice) apply(b *record.Batch, seen longQuotes) ([]byte, bool) {
-	if seen&s.longQuote != 0 || !b.Sound || slices.ContainsFunc(s.conflicts, func(text []byte) bool { return bytes.Contains(b.Raw, text) }) {
+	if seen&s.longQuote != 0 || !b.Sound || slices.ContainsFunc(s.conflicts, func(text string) bool { return scan.Contains(b, text) }) {
 		return nil, false
 	}
 	if run, ok := b.Index.(*scan.Run); ok {

@@ -103,7 +103,7 @@ func (s *writeStage) prepareText(b *record.Batch) {
 		return
 	}
 	if s.to.LongQuote() {
-		s.seen = longQuotesIn(b.Raw)
+		s.seen = longQuotesIn(b)
 	}
 	if s.target.IsNull != nil {
 		s.prepareEach(b)
