@@ -21,6 +21,7 @@ const maxArgumentFiles = 100
 type commandLine struct {
 	rest          []string
 	command       *cli.Command
+	given         []cli.Flag
 	flags, files  []string
 	argumentFiles int
 	// included is how many of rest are lines of an @FILE.
@@ -29,8 +30,8 @@ type commandLine struct {
 	onlyFiles bool
 }
 
-// arrange expands each @FILE and returns the command, its flags, "--" and the files.
-func arrange(app *cli.App, args []string) ([]string, error) {
+// arrange expands each @FILE and returns the command and its arguments: the flags, "--" and the files.
+func arrange(args []string) (*cli.Command, []string, error) {
 	line := commandLine{rest: args}
 	for len(line.rest) > 0 {
 		var err error
@@ -42,7 +43,7 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 		case len(arg) > 1 && arg[0] == '@':
 			err = line.include(arg[1:])
 		case line.command == nil:
-			line.command, err = commandNamed(app, arg)
+			line.command, err = commandNamed(arg)
 		case arg == "--":
 			line.onlyFiles = true
 		case arg == "/?":
@@ -53,16 +54,25 @@ func arrange(app *cli.App, args []string) ([]string, error) {
 			line.files = append(line.files, arg)
 		}
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
 	if line.command == nil {
-		return nil, fmt.Errorf("name a command: %s; see flatiron --help", commandNames())
+		return nil, nil, fmt.Errorf("name a command: %s; see flatiron --help", commandNames())
 	}
 	if slices.Contains(line.flags, "--help") {
-		return []string{"help", line.command.Name}, nil
+		return helpCommand(), []string{line.command.Name}, nil
 	}
-	return slices.Concat([]string{line.command.Name}, line.flags, []string{"--"}, line.files), nil
+	// The library's time grows with the square of the flags that it is given.
+	line.command.Flags = slices.DeleteFunc(line.command.Flags, func(flag cli.Flag) bool {
+		return !slices.Contains(line.given, flag) && !hasDefault(flag)
+	})
+	return line.command, slices.Concat(line.flags, []string{"--"}, line.files), nil
+}
+
+func hasDefault(flag cli.Flag) bool {
+	value := flag.(cli.DocGenerationFlag).GetValue()
+	return value != "" && value != "0"
 }
 
 func (l *commandLine) next() string {
@@ -71,15 +81,17 @@ func (l *commandLine) next() string {
 	return arg
 }
 
-func commandNamed(app *cli.App, name string) (*cli.Command, error) {
+func commandNamed(name string) (*cli.Command, error) {
 	switch name {
 	case "-h", "--help", "-?", "/?":
 		name = "help"
 	case "--version":
 		name = "version"
 	}
-	if command := app.Command(name); command != nil {
-		return command, nil
+	for _, command := range allCommands() {
+		if command.Name == name {
+			return command, nil
+		}
 	}
 	return nil, fmt.Errorf("%s is not a command; start with one of: %s", name, commandNames())
 }
@@ -152,6 +164,8 @@ func (l *commandLine) addFlag(arg string) error {
 		if flag.TakesFile && value == "" {
 			return fmt.Errorf("%s needs a name, but its value is empty", name)
 		}
+	case *cli.StringSliceFlag:
+		flag.KeepSpace = true
 	case *cli.IntFlag, *cli.Int64Flag:
 		number, err := strconv.ParseInt(value, 10, 64) // the library would read 010 as 8
 		if err != nil {
@@ -159,7 +173,7 @@ func (l *commandLine) addFlag(arg string) error {
 		}
 		value = strconv.FormatInt(number, 10)
 	}
-	l.flags = append(l.flags, name+"="+value)
+	l.given, l.flags = append(l.given, flag), append(l.flags, name+"="+value)
 	return nil
 }
 

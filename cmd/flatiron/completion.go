@@ -29,7 +29,7 @@ flatiron completion powershell | Out-String | Invoke-Expression`,
 			if !known {
 				return errors.New("name a shell: bash, zsh, fish or powershell")
 			}
-			_, err := os.Stdout.WriteString(strings.Replace(shell.script, "CASES\n", completionCases(c.App.Commands, shell.caseFormat), 1))
+			_, err := os.Stdout.WriteString(strings.Replace(shell.script, "CASES\n", completionCases(allCommands(), shell.caseFormat), 1))
 			return err
 		},
 	}

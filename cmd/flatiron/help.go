@@ -74,11 +74,11 @@ func helpCommand() *cli.Command {
 		Name: "help", ArgsUsage: "[COMMAND]", Usage: "show a command's examples and flags; so does --help",
 		Flags: []cli.Flag{&cli.BoolFlag{Category: "Flags", Name: "man", Usage: "write the manual page, as roff"}},
 		Action: func(c *cli.Context) error {
-			text := overview(c.App)
+			text := overview()
 			if c.Bool("man") {
-				text = manual(c.App)
+				text = manual()
 			} else if c.Args().Present() {
-				command, err := commandNamed(c.App, c.Args().First())
+				command, err := commandNamed(c.Args().First())
 				if err != nil {
 					return err
 				}
@@ -90,10 +90,10 @@ func helpCommand() *cli.Command {
 	}
 }
 
-func overview(app *cli.App) string {
+func overview() string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "flatiron: %s\n\nExamples:\n%s\nCommands:\n", tagline, indent(examples))
-	for _, command := range app.Commands {
+	for _, command := range allCommands() {
 		fmt.Fprintf(&text, "  %-12s%s\n", command.Name, command.Usage)
 	}
 	return text.String() + "\n" + conventions + "\n"

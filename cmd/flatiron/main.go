@@ -17,36 +17,33 @@ func main() {
 }
 
 func run(args []string) exitStatus {
-	app := newApp()
+	command, args, err := arrange(args)
+	if err != nil {
+		return conclude(nil, err)
+	}
+	command.HideHelp = true // or a file named "help" would be skipped
+	command.OnUsageError = passUsageError
 	var flags *cli.Context
-	app.ExitErrHandler = func(c *cli.Context, err error) {
-		flags = c
-		logEarlyFailure(c, err)
+	app := &cli.App{
+		Name: "flatiron", HideHelp: true, Commands: []*cli.Command{command}, DisableSliceFlagSeparator: true,
+		ExitErrHandler: func(c *cli.Context, err error) {
+			flags = c
+			logEarlyFailure(c, err)
+		},
 	}
-	args, err := arrange(app, args)
-	if err == nil {
-		err = app.Run(append([]string{app.Name}, args...))
-	}
+	err = app.Run(append([]string{app.Name, command.Name}, args...))
 	return conclude(flags, err)
 }
 
-func newApp() *cli.App {
-	app := &cli.App{
-		Name:                      "flatiron",
-		HideHelp:                  true,
-		Commands:                  append(commands(), completionCommand(), helpCommand(), versionCommand()),
-		DisableSliceFlagSeparator: true,
+// commands returns those that work on files.
+func commands() []*cli.Command {
+	return []*cli.Command{
+		normalizeCommand(), parseCommand(), checkCommand(), diffCommand(), inspectCommand(), profileCommand(), schemaCommand(), assembleCommand(),
 	}
-	for _, command := range app.Commands {
-		command.HideHelp = true // or a file named "help" would be skipped
-		command.OnUsageError = passUsageError
-		for _, flag := range command.Flags {
-			if repeatable, ok := flag.(*cli.StringSliceFlag); ok {
-				repeatable.KeepSpace = true
-			}
-		}
-	}
-	return app
+}
+
+func allCommands() []*cli.Command {
+	return append(commands(), completionCommand(), helpCommand(), versionCommand())
 }
 
 // passUsageError keeps the library from printing help to standard output.

@@ -3,12 +3,10 @@ package main
 import (
 	"fmt"
 	"strings"
-
-	"github.com/urfave/cli/v2"
 )
 
 // manual returns the man page.
-func manual(app *cli.App) string {
+func manual() string {
 	var page strings.Builder
 	// Each line starts with \&, so that none is taken for a request.
 	escape := strings.NewReplacer(`\`, `\e`, "-", `\-`, `"`, `\(dq`, "'", `\(aq`, "~", `\(ti`, "^", `\(ha`, "\n\n", "\n\n\\&", "\n", "\n\\&")
@@ -18,7 +16,7 @@ func manual(app *cli.App) string {
 	add(".SH SYNOPSIS\n%s", "flatiron COMMAND [FLAG...] [FILE...]")
 	add(".SH DESCRIPTION\n.nf\n%s\n.fi", conventions)
 	add(".SH EXAMPLES\n.EX\n%s\n.EE", examples)
-	for _, command := range app.Commands {
+	for _, command := range allCommands() {
 		add(".SH %s", strings.ToUpper(command.Name))
 		add("%s", synopsis(command)+": "+command.Usage)
 		if command.UsageText != "" {

@@ -174,7 +174,7 @@ func TestCompletion(t *testing.T) {
 
 func TestManualIsSoundRoff(t *testing.T) {
 	p := newProcess(".", "groff", "-man", "-ww", "-Tascii", "-P-cbou")
-	p.Stdin = strings.NewReader(manual(newApp()))
+	p.Stdin = strings.NewReader(manual())
 	if page := p.stdout(t); p.stderr.Len() > 0 || !strings.Contains(page, "-o, --output FILE") {
 		t.Errorf("groff said %q about:\n%s", &p.stderr, page)
 	}

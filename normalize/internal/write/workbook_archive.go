@@ -43,7 +43,11 @@ type bookWriter struct {
 func newBookWriter(w io.Writer, columns int) *bookWriter {
 	out := bufio.NewWriterSize(w, 32<<10)
 	archive := zip.NewWriter(out)
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return flate.NewWriter(w, flate.DefaultCompression) })
+	compressor, _ := flate.NewWriter(nil, flate.DefaultCompression) // only a wrong level is an error
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
+		compressor.Reset(w)
+		return compressor, nil
+	})
 	return &bookWriter{out: out, archive: archive, columns: columns}
 }
 
