@@ -9,7 +9,7 @@ import (
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// backslashes is the set of ways in which qualified values have used one.
+// backslashes is the set of ways in which values have used one.
 type backslashes uint8
 
 const (
@@ -19,6 +19,10 @@ const (
 	literal
 	// ambiguous is one that is dropped as an escape and kept as data, as in \\.
 	ambiguous
+	// pathlike is an escape of a text dump that may as well be a backslash before a name, as in C:\new.
+	pathlike
+	// escaping is an escaped backslash or delimiter, which only a writer of escapes puts in a text dump.
+	escaping
 )
 
 // escape reports whether they prove that backslashes escape.

@@ -55,7 +55,7 @@ func (r *Reader) damaged(ctx context.Context, fault record.Fault, limit int) (*r
 		return nil, r.locate(text, at, *changed)
 	}
 	start, end, refusal := at, at+r.refusedSize(text, at, fault), &fault
-	if r.options.Repair != nil && !errors.Is(fault.Err, record.ErrTooLong) && !errors.Is(fault.Err, errApostrophes) {
+	if r.options.Repair != nil && !errors.Is(fault.Err, record.ErrTooLong) && !errors.Is(fault.Err, errUnrepairable) {
 		if r.repairer == nil {
 			r.repairer = r.options.Repair(r.table)
 		}

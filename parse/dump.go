@@ -2,9 +2,9 @@ package parse
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/flatiron/flatiron/parse/internal/detect"
 	"github.com/flatiron/flatiron/parse/record"
@@ -13,7 +13,8 @@ import (
 
 // A text dump is proved as backslash escapes are. A bare \N cell is needed, a
 // qualifier or a backslash that no database writes is literal, and whatever
-// reads differently in a dump is ambiguous.
+// reads differently in a dump is ambiguous. Some programs write \N and escape
+// nothing, so a value that looks like a path needs an escaped backslash as well.
 
 // mayBeDump reports whether the options and the sample leave a dump possible.
 func (r *Reader) mayBeDump() bool {
@@ -50,11 +51,11 @@ func (r *Reader) detectTable(ctx context.Context) error {
 	if found.dump.escape() {
 		r.unsettled = found
 		r.detected.ExplainDump()
-		return nil
+		return found.unprovedPath()
 	}
 	r.detected, r.table, r.unsettled, r.input.tail = plain.detected, plain.table, plain.unsettled, plain.input.tail
 	r.input.hideTail()
-	r.unsettled.text, r.unsettled.dump = r.unsettled.text && found.text, found.dump
+	r.unsettled.text, r.unsettled.dump, r.unsettled.path = r.unsettled.text && found.text, found.dump, found.path
 	return plainErr
 }
 
@@ -66,35 +67,12 @@ func (r *Reader) lookAheadForDump(ctx context.Context, t scan.Table, from int64)
 	return found, err
 }
 
-// dumpUses looks at the text of one record, in whichever reading.
-func dumpUses(text []byte, t *scan.Table) (seen backslashes) {
-	d := t.Dialect.AsDump()
-	begins := func(at int) bool {
-		return at == 0 || d.Delimiter != "" && bytes.HasSuffix(text[:at], []byte(d.Delimiter))
+// unprovedPath refuses a dump that has a pathlike value, and no other sign that backslashes escape.
+func (u *unsettled) unprovedPath() error {
+	if u.dump.escape() && u.dump&(pathlike|escaping) == pathlike {
+		return u.path
 	}
-	ends := func(at int) bool { return at == len(text) || scan.HasToken(text[at:], d.Delimiter) }
-	if string(text) == scan.DumpEnd {
-		return ambiguous
-	}
-	for at, open := 0, false; at < len(text); at++ {
-		switch rest := text[at+1:]; {
-		case open && ends(at):
-			open = false
-		case text[at] == '"' && t.Given.Quote == nil:
-			if open && ends(at+1) {
-				seen |= literal
-			}
-			open = open || begins(at)
-		case text[at] != '\\':
-		case scan.HasToken(text[at:], scan.DumpNull) && begins(at) && ends(at+len(scan.DumpNull)):
-			seen |= needed | ambiguous
-		case d.Escapable(rest) > 0, len(rest) > 0 && strings.IndexByte(scan.DumpLetters, rest[0]) >= 0:
-			seen, at = seen|ambiguous, at+1
-		default:
-			seen |= literal
-		}
-	}
-	return seen
+	return nil
 }
 
 // firstNewInDump finds a sound record that bears on the proof of a dump in a way that no earlier one has.
@@ -142,7 +120,14 @@ func (r *Reader) reconsiderDump(ctx context.Context, text []byte, at int, atEOF 
 	if u.dump |= r.dumpUsesAt(text[at:], atEOF); u.dump == had {
 		return false, nil
 	}
-	u.text = u.dump&literal == 0
+	if u.text = u.dump&literal == 0; u.dump&^had&pathlike != 0 {
+		u.path = r.locate(text, at, record.Fault{
+			At: at + max(0, bytes.IndexByte(text[at:], '\\')), Err: record.ErrAmbiguous,
+			Message: `the file has \N for NULL, as a database's text dump does, but a backslash in this record may be data, as in a path`,
+			Hints: record.Hints("add %v if it is an escape, or %v %v if it is data",
+				record.OptEscape.To("text"), record.OptEscape.To("double"), record.OptNull.To(`'\N'`)),
+		})
+	}
 	isDump := r.table.Dialect.Escape.Text
 	if r.lookingAhead {
 		return true, nil
@@ -152,7 +137,10 @@ func (r *Reader) reconsiderDump(ctx context.Context, text []byte, at int, atEOF 
 		if err != nil {
 			return false, err
 		}
-		u.text, u.dump = found.text, u.dump|found.dump
+		u.text, u.dump, u.path = found.text, u.dump|found.dump, cmp.Or(u.path, found.path)
+	}
+	if err := u.unprovedPath(); err != nil {
+		return false, err
 	}
 	if u.dump.escape() != isDump {
 		if same, err := r.readsAlikeInDump(ctx); err != nil {
@@ -160,7 +148,7 @@ func (r *Reader) reconsiderDump(ctx context.Context, text []byte, at int, atEOF 
 		} else if !same || isDump || had != 0 {
 			return false, r.locate(text, at, lateDump(at, isDump))
 		}
-		r.table, *u = r.asDump(), unsettled{text: u.text, dump: u.dump}
+		r.table, *u = r.asDump(), unsettled{text: u.text, dump: u.dump, path: u.path}
 	}
 	r.useTable()
 	return true, nil

@@ -27,6 +27,8 @@ type unsettled struct {
 	// text is true while the file may yet turn out to be a text dump, or not to be one.
 	text bool
 	dump backslashes
+	// path is the refusal of the first pathlike value, in case nothing shows that backslashes escape.
+	path *record.Error
 }
 
 func unsettledBy(detected detect.Result, given dialect.Settings) (u unsettled) {
@@ -43,8 +45,8 @@ func unsettledBy(detected detect.Result, given dialect.Settings) (u unsettled) {
 }
 
 var (
-	// errApostrophes is an ambiguity that no repair may settle.
-	errApostrophes = fmt.Errorf("%w", record.ErrAmbiguous)
+	// errUnrepairable is an ambiguity that no repair may settle.
+	errUnrepairable = fmt.Errorf("%w", record.ErrAmbiguous)
 	// errUnpadded is a record that refutes the padding, which earlier ones have lost.
 	errUnpadded = fmt.Errorf("%w", record.ErrAmbiguous)
 	// errNewEvidence stops at a sound record that bears on an unsettled setting.
@@ -133,7 +135,7 @@ func (r *Reader) reconsiderQuote(text []byte, at int, atEOF bool, fault *record.
 	// Earlier values may have kept their apostrophes, so one record cannot change the dialect.
 	if _, ok := otherQuote(r.table, []string{"'"}, text[at:], atEOF); ok && errors.Is(fault.Err, record.ErrFieldCount) {
 		*fault = record.Fault{
-			At: at, Err: errApostrophes, Message: "this record fits only if ' is the qualifier, which no earlier record shows",
+			At: at, Err: errUnrepairable, Message: "this record fits only if ' is the qualifier, which no earlier record shows",
 			Hints: record.Hints("add %v if it is, or %v if it is not", record.OptQuote.To("squote"), record.OptQuote.To("dquote")),
 		}
 	}

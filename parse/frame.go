@@ -17,6 +17,8 @@ type framing struct {
 	// above is the role of the last line. If that was left out, wary says that the next needs a look.
 	above detect.Role
 	wary  bool
+	// lastRecord is the end of the last record, while only blank lines have followed it.
+	lastRecord []byte
 	// counted says that a row count has come since the last record.
 	counted bool
 	// divided says that only one rule has come since the last record.
@@ -56,10 +58,20 @@ func (r *Reader) findFrame() {
 
 // passed notes a batch that is not outside the table.
 func (f *framing) passed(b *record.Batch) {
-	f.above, f.wary, f.counted = "", false, false
+	f.above, f.wary, f.counted, f.lastRecord = "", false, false, append(f.lastRecord[:0], endOfLastRecord(b)...)
 	if last := b.Len() - 1; f.frame != nil && last >= 0 && f.frame.IsEmpty(b.Raw[b.Rows[last].Start:b.Rows[last].End]) {
 		f.above = detect.EmptyRow
 	}
+}
+
+// endOfLastRecord returns enough to show what kind of value ends a batch.
+func endOfLastRecord(b *record.Batch) []byte {
+	const enough = 128
+	if b.Len() == 0 || b.Kind != record.Records {
+		return nil
+	}
+	row := b.Rows[b.Len()-1]
+	return b.Raw[max(int(row.Start), int(row.End)-enough):row.End]
 }
 
 // followsColumns reports whether a line outside the table is laid out as its records are.
@@ -81,6 +93,9 @@ func (r *Reader) omitted(role detect.Role) {
 	case detect.Total, detect.EmptyRow, emptyRecord:
 		f.uncounted++
 	}
+	if role != detect.Blank {
+		f.lastRecord = f.lastRecord[:0]
+	}
 	f.above, f.wary, f.divided = role, f.frame != nil, role == detect.Rule && f.above == ""
 }
 
@@ -97,9 +112,12 @@ func (r *Reader) look(at int) (found detect.Finding, ok bool) {
 		return found, true
 	}
 	f := &r.framing
-	position := detect.Position{Above: f.above, Records: r.counts.Records - max(f.atHeader.least, f.atCount.least), Counted: f.counted, Divided: f.divided}
+	position := detect.Position{
+		Above: f.above, Records: r.counts.Records - max(f.atHeader.least, f.atCount.least),
+		Counted: f.counted, Divided: f.divided, LastRecord: f.lastRecord,
+	}
 	if at > 0 {
-		position = detect.Position{Records: position.Records + 1}
+		position = detect.Position{Records: position.Records + 1, LastRecord: endOfLastRecord(&r.batcher.batch)}
 		if at > len(r.batcher.batch.Raw) {
 			position.Above = detect.Blank
 		}
@@ -126,6 +144,11 @@ func (r *Reader) leaveOut(ctx context.Context) (b *record.Batch, isRecord bool, 
 		return nil, ok, nil
 	case found.Role == detect.NextTable:
 		return nil, false, r.severalTables(ctx)
+	case found.Role == detect.Failure:
+		return nil, false, r.locate(r.input.unread(), 0, record.Fault{
+			Err: record.ErrControlTotal, Message: "the table ends in what looks like an error message, so records may be missing",
+			Hints: record.Hints("have the file exported again, or add %v if the table is whole", r.skipFrom(0)),
+		})
 	case found.Role == detect.RowCount:
 		err = r.checkCount(found.Count)
 	case found.Claim != nil && !found.Claim.Proven:
@@ -171,6 +194,12 @@ func (r *Reader) damagedOrFrame(ctx context.Context, fault record.Fault, limit i
 	// The next line may be more of this one, so an aligned table has no repairs or rejects.
 	if r.detected.Grid != nil {
 		return nil, r.locate(text, at, fault)
+	}
+	if found, _ := r.look(at); found.MayBeNote {
+		fault = record.Fault{
+			At: at, Err: errUnrepairable, Message: "this line may be a closing note, or the rest of the value that ends the record above",
+			Hints: record.Hints("add %v if it is a note; otherwise put the whole value in qualifiers", r.skipFrom(at)),
+		}
 	}
 	return r.damaged(ctx, fault, limit)
 }

@@ -33,8 +33,11 @@ func (r *Reader) secondReader(t scan.Table, u unsettled, from int64, far bool) (
 	ahead = &Reader{options: r.options, table: t, unsettled: u, lookingAhead: true}
 	ahead.options.Repair, ahead.options.Engine, ahead.options.Notice, ahead.options.MaxRejects = nil, nil, nil, nil
 	ahead.options.Reject = func([]byte, *record.Error) error { return nil }
-	ahead.input.largest = r.input.largest
+	ahead.input.largest, ahead.input.offset = r.input.largest, from
 	buffered, whole := r.input.text()
+	if from >= r.input.offset {
+		ahead.line = r.line + int64(r.countLines(buffered[:from-r.input.offset]))
+	}
 	if from < r.input.offset || far && !whole && r.file != nil {
 		ahead.input.source, err = r.reopen(from)
 		whole, ahead.input.tail = true, r.input.tail

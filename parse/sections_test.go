@@ -21,11 +21,11 @@ func TestOnlyALongTableMayHaveAnotherSetAside(t *testing.T) {
 
 func TestANoteAfterAnOddLineEndIsAFragment(t *testing.T) {
 	const table = "id,note\r\n1,ok\r\n2,fine\r\n3,Dear Sir"
-	if records, err := collect(t, table+"\r\n\r\nMany thanks\r\n", parse.Options{}); len(records) != 3 || err != nil {
+	if records, err := collect(t, table+"\r\n\r\nExported today\r\n", parse.Options{}); len(records) != 3 || err != nil {
 		t.Errorf("a note: got %d records, %v", len(records), err)
 	}
 	options := parse.Options{Reject: func([]byte, *parse.Error) error { return nil }}
-	if records, err := collect(t, table+"\n\nMany thanks\r\n", options); len(records) != 2 || err != nil {
+	if records, err := collect(t, table+"\n\nExported today\r\n", options); len(records) != 2 || err != nil {
 		t.Errorf("a fragment: got %d records, %v", len(records), err)
 	}
 }

@@ -2,6 +2,7 @@ package parse
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -55,7 +56,7 @@ func (r *Reader) addsUp(ctx context.Context, claim *detect.Claim) (_ bool, err e
 	return false, r.locate(r.input.unread(), 0, record.Fault{
 		Err: record.ErrAmbiguous, Message: "this line may be a total or a record, and a stream cannot be read again to add it up",
 		Hints: record.Hints("name the file instead, or add %v if it is a total, or %v if it is a record",
-			record.OptSkipLast.To(strconv.Itoa(r.filledLinesLeft())), record.OptSkipLast.To("0")),
+			r.skipFrom(0), record.OptSkipLast.To("0")),
 	})
 }
 
@@ -64,17 +65,19 @@ func (r *Reader) rejectTotal(size int) (*record.Batch, error) {
 	return r.settle(outcome{size: size, err: r.locate(r.input.unread(), 0, record.Fault{
 		Err: record.ErrAmbiguous, Message: "this line may be a total or a record, and the damaged records above it cannot be added up",
 		Hints: record.Hints("correct those, or add %v if it is a total, or %v if it is a record",
-			record.OptSkipLast.To(strconv.Itoa(r.filledLinesLeft())), record.OptSkipLast.To("0")),
+			r.skipFrom(0), record.OptSkipLast.To("0")),
 	})})
 }
 
-func (r *Reader) filledLinesLeft() (lines int) {
+// skipFrom returns the option that leaves out the lines from an offset in the unread text on.
+func (r *Reader) skipFrom(at int) record.Setting {
 	text, _ := r.input.text()
-	for at := r.skipBlankLines(text, 0); at < len(text); lines++ {
+	lines := r.options.SkipLast
+	for at = r.skipBlankLines(text, at); at < len(text); lines++ {
 		_, next := r.table.Dialect.CutLine(text[at:])
 		at = r.skipBlankLines(text, at+next)
 	}
-	return lines
+	return record.OptSkipLast.To(strconv.Itoa(lines))
 }
 
 func (r *Reader) sumTo(ctx context.Context, offset int64) error {
@@ -93,6 +96,10 @@ func (r *Reader) sumTo(ctx context.Context, offset int64) error {
 			return nil
 		} else if err != nil {
 			return err
+		}
+		// The scanner refuses a record or a repeated header that a byte order mark stands before.
+		if b.Kind == record.Rejected {
+			b = cmp.Or(r.framing.frame.Row(b.Raw), b)
 		}
 		s.all.Add(b)
 		s.incomplete = s.incomplete || b.Kind == record.Rejected

@@ -149,6 +149,23 @@ func Unruled(header []byte, rows [][]byte) *Grid {
 	return g
 }
 
+// JoinsColumns reports whether some value has several blanks in a row, as if it were two.
+func (g *Grid) JoinsColumns(rows [][]byte) bool {
+	return slices.ContainsFunc(rows, func(row []byte) bool { return slices.ContainsFunc(g.Names(row), isPadded) })
+}
+
+func isPadded(text []byte) bool { return bytes.Contains(bytes.TrimSpace(text), []byte("  ")) }
+
+// OfWords returns the grid of lines that all have the same number of words, some several blanks apart, or nil.
+// It serves where the words do not line up, or names are only a blank apart.
+func OfWords(header []byte, rows [][]byte) *Grid {
+	g := &Grid{Columns: len(appendWords(nil, header)), byWords: true}
+	if g.Columns < 2 || !g.fitsAll(rows) || !slices.ContainsFunc(rows, isPadded) {
+		return nil
+	}
+	return g
+}
+
 // wordsOf returns the screen columns of each run of text between blanks.
 func wordsOf(line []byte) (words []span) {
 	for column, used := range inkOf([][]byte{line}) {

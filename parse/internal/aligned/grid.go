@@ -29,6 +29,8 @@ type Grid struct {
 	// Unmarked says that the table looks as sqlite3 prints it, with no mark on a value that goes on below.
 	Unmarked bool
 	markdown bool
+	// byWords says that each run of blanks ends a cell, wherever it stands.
+	byWords bool
 	// cuts are the screen columns of the borders, or of one blank between each two columns.
 	cuts []int
 	// markAt is the width of a line that ends in such a mark, where no border ends lines.
@@ -42,6 +44,12 @@ type span struct{ start, end int }
 func (g *Grid) cut(cells []span, line []byte) []span {
 	if len(line) == 0 || g.endsInMark(line) {
 		return nil
+	}
+	if g.byWords {
+		if cells = appendWords(cells[:0], line); len(cells) != g.Columns {
+			return nil
+		}
+		return cells
 	}
 	plain := ascii.Valid(line)
 	places := g.places(line, plain)
@@ -66,6 +74,17 @@ func (g *Grid) cut(cells []span, line []byte) []span {
 		}
 	}
 	return cells
+}
+
+func appendWords(words []span, line []byte) []span {
+	for at, c := range line {
+		if c != ' ' && (at == 0 || line[at-1] == ' ') {
+			words = append(words, span{at, at + 1})
+		} else if c != ' ' {
+			words[len(words)-1].end++
+		}
+	}
+	return words
 }
 
 func (g *Grid) endsInMark(line []byte) bool {

@@ -62,14 +62,22 @@ func (s *detector) gridUnder(header, below []byte, first bool) *aligned.Grid {
 		}
 		return nil
 	}
-	if !first || !bytes.Contains(bytes.TrimSpace(header), []byte("  ")) || bytes.ContainsAny(header, ",;\t|\"\x01") || header[0] == '#' {
+	if !first || !bytes.Contains(bytes.TrimSpace(header), []byte(" ")) || bytes.ContainsAny(header, ",;\t|\"\x01") || header[0] == '#' {
 		return nil
 	}
 	rows, _, size := s.alignedRows(below)
 	if len(rows) < 2 || 2*size < min(len(below), head) && len(rows) < headRows {
 		return nil
 	}
-	grid := aligned.Unruled(header, rows)
+	var grid *aligned.Grid
+	if bytes.Contains(bytes.TrimSpace(header), []byte("  ")) {
+		grid = aligned.Unruled(header, rows)
+	}
+	if grid == nil || grid.JoinsColumns(rows) {
+		if !slices.ContainsFunc(rows, func(row []byte) bool { return bytes.ContainsAny(row, "\t\"") }) {
+			grid = cmp.Or(aligned.OfWords(header, rows), grid)
+		}
+	}
 	if grid == nil || !areNames(grid.Names(header)) || s.given.Header == nil && !namesColumns(grid, header, rows) {
 		return nil
 	}

@@ -26,6 +26,8 @@ type Frame struct {
 	records, leading, typed int
 	dashes                  [][]byte
 	spaced, doubleSpaced    bool
+	// freeText says that the last column holds sentences, or is named as such columns are.
+	freeText bool
 
 	suspects
 }
@@ -59,6 +61,8 @@ type Position struct {
 	Counted bool
 	// Divided says that the rule above, if there is one, stands right below a record.
 	Divided bool
+	// LastRecord is the end of the record above, if only blank lines stand between.
+	LastRecord []byte
 }
 
 // A Finding is the role of the first Size bytes of a text. The zero value is a record, sound or not.
@@ -71,6 +75,8 @@ type Finding struct {
 	OtherWidth bool
 	// Claim is set for a [Total], which may be one only if it adds up.
 	Claim *Claim
+	// MayBeNote says that a line with no role is a closing note or the rest of the value above.
+	MayBeNote bool
 }
 
 const byteOrderMark = "\uFEFF"
@@ -116,8 +122,12 @@ func (f *Frame) Look(text []byte, atEOF bool, at Position) Finding {
 			return Finding{Role: Title, Size: l.size}
 		}
 		return Finding{}
+	case found.Role == Note && Failure.matches(l.words()):
+		found.Role = Failure
 	case found.Role == Note && (!at.setsOff() || f.doubleSpaced):
 		return Finding{}
+	case found.Role == Note && f.mayBeRestOfValue(l, at.LastRecord):
+		return Finding{MayBeNote: true}
 	}
 	return found
 }

@@ -1,9 +1,6 @@
 package detect
 
-import (
-	"bytes"
-	"slices"
-)
+import "slices"
 
 // A shape is what the first records have in one column.
 type shape struct {
@@ -21,6 +18,7 @@ func (s shape) pure() bool { return s.numeric == s.present && s.numeric > 0 }
 // learnShapes reads the first records, up to anything that may end the table.
 func (f *Frame) learnShapes(text []byte) {
 	f.shapes = make([]shape, f.table.Columns)
+	f.freeText = f.header.filled > 0 && hasWordOf(freeTextNames, f.header.cells[len(f.header.cells)-1])
 	gaps := 0
 	for lines := 0; len(text) > 0 && lines < 2*judgedRows && f.records < judgedRows; lines++ {
 		l := f.read(text)
@@ -44,6 +42,7 @@ func (f *Frame) learnShapes(text []byte) {
 			clear(f.shapes)
 		}
 		f.records++
+		f.freeText = f.freeText || isSentence(l.cells[len(l.cells)-1])
 		for i, cell := range l.cells {
 			if isDashes(cell) {
 				f.dashes = append(f.dashes, cell)
@@ -98,26 +97,4 @@ func (f *Frame) emptied(l line) (n int) {
 		}
 	}
 	return n
-}
-
-// isNote reports whether a line cannot be a record, not even a damaged one.
-func (f *Frame) isNote(l line) bool {
-	if l.filled == 0 || f.table.Columns < 2 || f.grid != nil && bytes.ContainsAny(l.text, f.grid.Borders) {
-		return false
-	}
-	first, d := l.cells[0], &f.table.Dialect
-	opensWithWord := f.shapes[0].typed() && isWord(first)
-	isPhrase := bytes.ContainsAny(first, " :") && !isNumeric(first)
-	switch {
-	case l.isProse() && !f.spaced:
-		return f.placedNumbers(l) == 0 && (!l.fits || f.misplacedWords(l) > 0) || opensWithWord
-	case l.fits:
-		// One number says too little of its column, and one gap too little in a table of text.
-		return opensWithWord && (f.shapes[0].numeric > 1 && l.filled <= 2 && l.filled < len(l.cells) || isKey(first)) ||
-			isPhrase && len(l.unpadded()) <= 2 && f.header.filled > 0 && f.records > 1 && (f.emptied(l) > 1 ||
-				f.emptied(l) == l.filled && f.typed > 0 && bytes.Count(first, []byte(" ")) > 1)
-	case len(l.cells) == 1:
-		return opensWithWord || isPhrase && !d.Positional() && (l.sound || f.newScanner != nil || first[0] != '"')
-	}
-	return l.filled <= 2 && len(l.cells) < f.table.Columns && (opensWithWord || isKey(first) || isPhrase && f.placedNumbers(l) == 0 && isNumeric(l.cells[1]))
 }

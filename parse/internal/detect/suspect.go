@@ -170,5 +170,5 @@ func (f *Frame) IsEmpty(text []byte) bool {
 // MayHaveRole is the quick test of a line that is not a sound record, and follows one.
 func (f *Frame) MayHaveRole(text []byte) bool {
 	return len(text) == 0 || f.grid != nil || f.opens[text[0]] == mayBeMark || !hasNumber(text) || hinted(text, RowCount, Total) ||
-		f.titled && !scan.IsDigit(text[0]) || bytes.Equal(text, f.header.text)
+		!scan.IsDigit(text[0]) && (f.titled || hinted(text, Failure)) || bytes.Equal(text, f.header.text)
 }

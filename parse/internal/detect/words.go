@@ -2,6 +2,7 @@ package detect
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -25,6 +26,10 @@ const missingValues = ` na n/a #n/a nan null none nil unknown inf -inf - -- ? . 
 
 func listed(list, word string) bool {
 	return !strings.Contains(word, " ") && strings.Contains(list, " "+strings.ToLower(word)+" ")
+}
+
+func hasWordOf(list string, text []byte) bool {
+	return slices.ContainsFunc(wordsOf(string(text)), func(word string) bool { return listed(list, word) })
 }
 
 func isMissing(value []byte) bool {

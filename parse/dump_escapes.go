@@ -1,0 +1,84 @@
+package parse
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// dumpUses looks at the text of one record, in whichever reading.
+func dumpUses(text []byte, t *scan.Table) (seen backslashes) {
+	d := t.Dialect.AsDump()
+	ends := func(at int) bool { return at == len(text) || scan.HasToken(text[at:], d.Delimiter) }
+	if string(text) == scan.DumpEnd {
+		return ambiguous
+	}
+	for at, cell, open := 0, 0, false; at < len(text); at++ {
+		switch rest := text[at+1:]; {
+		case ends(at):
+			at += len(d.Delimiter) - 1
+			cell, open = at+1, false
+		case text[at] == '"' && t.Given.Quote == nil:
+			if open && ends(at+1) {
+				seen |= literal
+			}
+			open = open || at == cell
+		case text[at] != '\\':
+		case scan.HasToken(text[at:], scan.DumpNull) && at == cell && ends(at+len(scan.DumpNull)):
+			seen |= needed | ambiguous
+		case beginsShare(text[cell:at], rest):
+			seen, at = seen|ambiguous|pathlike, at+1
+		case d.Escapable(rest) > 0:
+			seen, at = seen|ambiguous|escaping, at+1
+		case len(rest) > 0 && strings.IndexByte(scan.DumpLetters, rest[0]) >= 0:
+			if seen&pathlike == 0 && mayBePath(text[cell:at], rest, d.Delimiter) {
+				seen |= pathlike
+			}
+			seen, at = seen|ambiguous, at+1
+		default:
+			seen |= literal
+		}
+	}
+	return seen
+}
+
+// beginsShare reports whether a backslash is the first of a word such as \\nas.
+func beginsShare(before, after []byte) bool {
+	return (len(before) == 0 || before[len(before)-1] == ' ') && len(after) > 2 && after[0] == '\\' &&
+		isNameByte(after[1]) && isNameByte(after[2])
+}
+
+// longestName bounds how far mayBePath looks from a backslash, so that a long value takes linear time.
+const longestName = 260
+
+// mayBePath reports whether a backslash before one of [scan.DumpLetters] is as likely to be data as an escape.
+// Before is its value so far, and after is the rest of the record.
+func mayBePath(before, after []byte, delimiter string) bool {
+	// Values seldom hold control characters other than tabs and line breaks.
+	if after[0] != 't' && after[0] != 'n' && !scan.HasToken(after, `r\n`) {
+		return true
+	}
+	isJSON := scan.HasToken(before, `{"`) || scan.HasToken(before, `["`)
+	before, after = before[max(0, len(before)-longestName):], after[:min(len(after), longestName)]
+	if delimiter != "" {
+		after, _, _ = bytes.Cut(after, []byte(delimiter))
+	}
+	word := before[bytes.LastIndexAny(before, ` "=(`)+1:]
+	isRoot := len(word) == len("C:") && scan.IsLetter(word[0]) && word[1] == ':' || string(word) == "." || string(word) == ".." ||
+		len(word) > len("%%") && word[0] == '%' && word[len(word)-1] == '%'
+	if isJSON || isRoot {
+		return true
+	}
+	// The other forms are whole values: DOMAIN\name, and folder\name.txt.
+	if len(word) < len(before) || bytes.ContainsAny(after, " @") {
+		return false
+	}
+	name := after[bytes.LastIndexByte(after, '\\')+1:]
+	_, extension, _ := bytes.Cut(name, []byte("."))
+	isDomain := len(word) > 1 && scan.IsLetter(word[0]) && bytes.Equal(word, bytes.ToUpper(word)) && len(name) == len(after) &&
+		len(name) > 1 && 'a' <= name[1] && name[1] <= 'z'
+	return isDomain || len(extension) > 0 && len(extension) <= len("xlsx") && scan.IsLetter(extension[0])
+}
+
+func isNameByte(c byte) bool { return scan.IsLetter(c) || scan.IsDigit(c) }
