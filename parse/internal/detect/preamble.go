@@ -214,8 +214,17 @@ func (c *candidate) mayBeInTable(r row) bool { return r.count > 1 && c.batch.Raw
 // above numbers are too little, unless a gap sets the title apart or it stands above numbers itself.
 func (c *candidate) outranksRecord() bool {
 	above := c.rows[c.top-1]
-	return above.filled == 0 || above.Next < c.rows[c.top].Start ||
+	return above.filled == 0 || above.Next < c.rows[c.top].Start || c.names.named > 0 && c.isHeading(above) ||
 		c.names.proven && (c.names.usual > 0 || above.filled == 1 && (c.names.named > 2 || c.judge(above, c.records(), c.layout).named > 0))
+}
+
+// isHeading reports whether a row's one cell is a sentence or speaks of the file, as no value below it does.
+func (c *candidate) isHeading(r row) bool {
+	readsSo := func(cell []byte) bool {
+		return isSentence(cell) || bytes.Contains(cell, []byte(" ")) && hasWordOf(noteWords, cell)
+	}
+	return r.filled == 1 && readsSo(c.value(c.fields(r)[0])) &&
+		!slices.ContainsFunc(c.appendColumn(nil, c.bodyOf(c.rows[c.top], c.records(), c.layout), 0), readsSo)
 }
 
 func (g Given) mayHaveTitles() bool { return g.Skip == nil && g.mayHaveHeader() }

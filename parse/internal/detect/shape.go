@@ -1,6 +1,9 @@
 package detect
 
-import "slices"
+import (
+	"bytes"
+	"slices"
+)
 
 // A shape is what the first records have in one column.
 type shape struct {
@@ -22,14 +25,14 @@ func (f *Frame) learnShapes(text []byte) {
 	gaps := 0
 	for lines := 0; len(text) > 0 && lines < 2*judgedRows && f.records < judgedRows; lines++ {
 		l := f.read(text)
-		text = text[l.size:]
-		if (l.filled == 0 || f.grid != nil && f.isRule(l)) && f.records > 0 {
+		text = bytes.TrimPrefix(text[l.size:], []byte(byteOrderMark))
+		if (l.filled == 0 || f.grid != nil && f.isRule(l)) && f.records > 0 && !f.isHeader(f.read(text)) {
 			if !f.isLikeRecords(f.read(text)) {
 				break
 			}
 			gaps++
 		}
-		if !l.fits || l.filled == 0 || count(l.cells, isDashes) == len(l.cells) || f.isHeader(l) || f.totalLabel(l) >= 0 {
+		if !l.fits || l.filled == 0 || count(l.cells, isDashes) == len(l.cells) || f.isHeader(l) || f.mayBeTotal(l) {
 			continue
 		}
 		if !slices.ContainsFunc(l.cells, isNumeric) {
@@ -59,6 +62,12 @@ func (f *Frame) learnShapes(text []byte) {
 		f.leading = 0
 	}
 	f.doubleSpaced = gaps > 1 && 2*gaps >= f.records
+}
+
+// mayBeTotal reports whether a line says so and, beside the records so far, is unlike a firm of that name.
+func (f *Frame) mayBeTotal(l line) bool {
+	label := f.totalLabel(l)
+	return label >= 0 && f.records > 0 && (count(l.cells, isWord) == 1 || f.shapes[label].typed() || f.emptied(l) > 1)
 }
 
 // mostUnitRows bounds the rows of words between a header and its numbers.
