@@ -66,6 +66,7 @@ func TestLineRoles(t *testing.T) {
 		"record like a title":            {"Stock report,\nArt,absent\nSales report,4\nbolt,5\n", "Stock report| Art|absent Sales report|4 bolt|5"},
 		"notes below short pages":        {"a,b,qty\nx,y,4\n\n\uFEFFa,b,qty\nz,y,5\n,,\nSee you,,\n", "a|b|qty x|y|4 z|y|5"},
 		"notes below a firm named Total": {"firm,town,staff\nAcme,Hull,4\nTotal,Paris,9\n,,\nSee you,,\n", "firm|town|staff Acme|Hull|4 Total|Paris|9"},
+		"keys padded with pipes":         {"Account:|Main|||\nPeriod:|May|||\nOwner:|Ann|||\nid|a|b|c|qty\n1|2|3|4|5\n6|7|8|9|1\nTotal:||||6\n", "id|a|b|c|qty 1|2|3|4|5 6|7|8|9|1"},
 		"error message":                  {stock + "\nERROR:  canceling statement\n", "5:1: " + cutOff},
 		"error with no gap":              {stock + "Fatal error: out of memory\n", "4:1: " + cutOff},
 		"error with a number":            {stock + "ERROR 2013 (HY000) at line 1: Lost connection\n", "4:1: " + cutOff},

@@ -67,7 +67,7 @@ func (f *Frame) learnShapes(text []byte) {
 // mayBeTotal reports whether a line says so and, beside the records so far, is unlike a firm of that name.
 func (f *Frame) mayBeTotal(l line) bool {
 	label := f.totalLabel(l)
-	return label >= 0 && f.records > 0 && (count(l.cells, isWord) == 1 || f.shapes[label].typed() || f.emptied(l) > 1)
+	return label >= 0 && f.records > 0 && (f.records > 1 && count(l.cells, isWord) == 1 || f.shapes[label].typed() || f.emptied(l) > 1)
 }
 
 // mostUnitRows bounds the rows of words between a header and its numbers.
