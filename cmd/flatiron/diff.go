@@ -42,7 +42,7 @@ status is 1 if any record is damaged or differs, or its outcome is not known.`,
 			&cli.StringFlag{Category: diffCategory, Name: "key", Usage: "name each damaged record by its value in `COLUMN`"},
 			&cli.StringFlag{Category: diffCategory, Name: "format", Value: "text", Usage: "the report's `FORMAT`: text, json or html"},
 			&cli.IntFlag{Category: diffCategory, Name: "limit", Usage: "show the first `N` findings of each file", DefaultText: "20, and all in JSON"},
-			&cli.BoolFlag{Category: diffCategory, Name: "all", Usage: "show every finding in full"},
+			&cli.BoolFlag{Category: diffCategory, Name: "all", Usage: "show every finding, with all its cells"},
 		}, againstFlags(), schemaFlags(), readingFlags(), []cli.Flag{
 			strictFlag(),
 			&cli.BoolFlag{Category: repairCategory, Name: "pad", Usage: "expect empty fields at the end of a short record"},

@@ -67,7 +67,7 @@ func (s *splitter) otherTables(written []string) (said string) {
 		case r.several:
 			said += r.setAside(path, func() error { return safefile.Rename(path, path+staleSuffix) })
 		case shown < mostShown:
-			said += "  " + record.Printable(path) + " is not from this run\n"
+			said += record.Printable(path) + " is not from this run, and was left in place\n"
 			shown++
 		}
 	}
