@@ -59,6 +59,9 @@ func provesLongerDelimiter(plain, c *candidate) bool {
 	if len(c.table()) == 0 || c.columns < 2 || !c.isSteady() || c.misfits() > plain.misfits() || c.dialect.Newline != plain.dialect.Newline && c.misfits() > 0 {
 		return false
 	}
+	if plain.misfits() == 0 && len(c.rows) < len(plain.rows) {
+		return false // the row terminator would join lines that are sound alone
+	}
 	first, long, short := c.table()[0], c.dialect.Delimiter, plain.dialect.Delimiter
 	top := c.batch.Raw[c.rows[0].Start:first.End] // with any titles, which may be the plain reading's header
 	everywhere := bytes.Count(top, []byte(short)) == bytes.Count(top, []byte(long))*strings.Count(long, short)

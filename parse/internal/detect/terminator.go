@@ -59,14 +59,11 @@ func symbolRuns(text []byte) (runs []string) {
 // provesTerminators wants several records of one width. What follows the last may be cut off, and is left for the reader to refuse.
 func (s *detector) provesTerminators(delimiter, end string) bool {
 	cell, _, divided := bytes.Cut(s.text, []byte(delimiter))
-	_, afterFirst, _ := bytes.Cut(s.text, []byte(end))
 	endsLine := strings.HasSuffix(end, "\n")
 	switch {
 	case !divided || bytes.Contains(cell, []byte(end)) || delimiter == "":
 		return false
 	case bytes.ContainsAny(cell, ",;\t|\r\n"): // the symbols stand in a later column of a plain table
-		return false
-	case !endsLine && s.base.LineEnd(afterFirst) > 0: // the line break would begin a value
 		return false
 	case endsLine && (len(delimiter) == 1 || strings.Contains(delimiter, "|")):
 		return false // there is a plain reading, which other proofs start from
