@@ -137,7 +137,17 @@ func (t *XMLTable) readRecord() bool {
 			t.set(first+column, x.Value)
 		}
 	}
-	for in.Child() {
+	for {
+		if next := column + 1; next < len(t.elements) && b.Fields()[first+next].Flags == fieldNotMet {
+			if value, ok := in.PlainChild(t.elements[next]); ok {
+				t.set(first+next, value)
+				column = next
+				continue
+			}
+		}
+		if !in.Child() {
+			break
+		}
 		column = t.column(in.Name, column, first)
 		t.refuseAttributes()
 		t.set(first+column, in.Content())

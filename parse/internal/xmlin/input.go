@@ -67,7 +67,21 @@ func (r *Reader) more() bool {
 		}
 	}
 	r.in.Raw = text
+	r.survey()
 	return true
+}
+
+// survey looks over the text once, so that its values need not be checked one by one.
+func (r *Reader) survey() {
+	text := r.in.Raw
+	// The last tag ends between characters.
+	whole := text[r.at:max(r.at, bytes.LastIndexByte(text, '>'))]
+	r.special, r.legalEnd = controls.Find(r.special, whole), 0
+	// U+FFFE and U+FFFF begin with these two bytes.
+	if r.special.Empty() && scan.InvalidUTF8(whole) < 0 && !bytes.Contains(whole, []byte("\xEF\xBF")) {
+		r.legalEnd = r.at + len(whole)
+	}
+	r.special = specials.Find(r.special, text)
 }
 
 // discard drops the first n bytes of the text, and keeps count of where the rest is.

@@ -10,7 +10,6 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/flatiron/flatiron/parse/internal/xmlout"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
@@ -42,6 +41,9 @@ type Reader struct {
 	in record.Batch
 	// at is the next byte to read, and mark the start of the last tag.
 	at, mark int
+	// special marks the special bytes of the text. Up to legalEnd, the unread text has only characters that XML can hold.
+	special  scan.Mask
+	legalEnd int
 	maxToken int
 	err      error
 	// open holds the names of the open elements, which begin at starts.
@@ -176,12 +178,29 @@ func (r *Reader) Content() []byte {
 
 // plainContent is Content for a value that needs no decoding and whose end tag is at hand.
 func (r *Reader) plainContent() ([]byte, bool) {
-	text := r.in.Raw[r.at:]
-	size, seen := 0, uint8(0)
-	for ; size < len(text) && classes[text[size]]&special == 0; size++ {
-		seen |= classes[text[size]]
+	end := r.special.Next(r.at)
+	if end > r.legalEnd || end-r.at > r.maxToken {
+		return nil, false
 	}
-	return text[:size], (seen&beyondASCII == 0 || xmlout.Unholdable(text[:size]) < 0) && r.passEndTag(size)
+	value := r.in.Raw[r.at:end]
+	return value, r.passEndTag(len(value))
+}
+
+// PlainChild is [Reader.Child] and then [Reader.Content], if the next child has this
+// name, no attributes and a value that needs no decoding. Otherwise it does nothing.
+func (r *Reader) PlainChild(name string) (value []byte, ok bool) {
+	text := r.in.Raw[:r.legalEnd]
+	at := skipSpace(text, r.at)
+	start := at + len(name) + len("<>")
+	if r.empty || r.err != nil || name == "" || start > len(text) || text[at] != '<' || text[start-1] != '>' || string(text[at+1:start-1]) != name {
+		return nil, false
+	}
+	end := r.special.Next(start)
+	if end > len(text) || end-start > r.maxToken || !isEndTag(text[end:], name) {
+		return nil, false
+	}
+	r.mark, r.at = at, end+len(name)+len("</>")
+	return text[start:end], true
 }
 
 // Finish checks that nothing follows the root element, and returns the first error.

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -71,6 +73,42 @@ func TestTokensAcrossReads(t *testing.T) {
 	want := "(r" + strings.Repeat(`(s a="<é" b="2")(v "x&y")(v "z")`, 50) + ")"
 	if got := outline(t, iotest.OneByteReader(strings.NewReader("<r>"+strings.Repeat(piece, 50)+"</r>"))); got != want {
 		t.Errorf("got %s", got)
+	}
+}
+
+func TestShortcutsReadWhatDecodingReads(t *testing.T) {
+	pieces := []string{"a", "é上", " ", "\n", ">", "long enough to pass the limit of a value", "\r\n", "&amp;", "<!---->", "\uFFFD", "\uFFFE", "\x01", "\xC3", "</w>"}
+	tags := [][2]string{{"<v>", "</v>"}, {"\n <v>", "</v>"}, {"<v >", "</v >"}, {"<vv>", "</vv>"}, {"<v/>", ""}, {"<v>", "</vv>"}}
+	read := func(text string, shortcuts bool) (values []string) {
+		r := NewReader(t.Context(), strings.NewReader(text), 64)
+		if r.Child(); !shortcuts {
+			r.legalEnd = 0
+		}
+		for {
+			value, ok := r.PlainChild("v")
+			if !ok && !r.Child() {
+				return append(values, fmt.Sprint(r.Finish()))
+			} else if !ok {
+				value = r.Content()
+			}
+			values = append(values, fmt.Sprint(r.Line(), string(value)))
+		}
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	for range 3000 {
+		text, kinds := "<r>", 1+random.IntN(len(pieces))
+		for range 4 {
+			tag := tags[random.IntN(1+random.IntN(len(tags)))]
+			text += tag[0]
+			for i := random.IntN(4); i > 0 && tag[1] != ""; i-- {
+				text += pieces[random.IntN(kinds)]
+			}
+			text += tag[1]
+		}
+		text += "</r>          "
+		if got, want := read(text, true), read(text, false); !slices.Equal(got, want) {
+			t.Fatalf("%q gives %q, want %q", text, got, want)
+		}
 	}
 }
 

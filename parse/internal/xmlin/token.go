@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flatiron/flatiron/parse/internal/xmlout"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 const cdataOpen = "<![CDATA["
@@ -35,6 +36,19 @@ var classes = func() (table [256]uint8) {
 		table[c] |= endsName
 	}
 	return table
+}()
+
+// specials has the special bytes, and controls those of them that XML cannot hold.
+var specials, controls = func() (specials, controls scan.Set) {
+	for c := range byte(utf8.RuneSelf) {
+		if classes[c]&special != 0 {
+			specials.Add(string(c))
+		}
+		if xmlout.Unholdable([]byte{c}) >= 0 {
+			controls.Add(string(c))
+		}
+	}
+	return specials, controls
 }()
 
 func skipSpace(text []byte, at int) int {
@@ -121,13 +135,17 @@ func (r *Reader) attribute(start int) int {
 
 // passEndTag leaves the current element if its end tag, spelled plainly, is so far ahead.
 func (r *Reader) passEndTag(ahead int) bool {
-	tag, name := r.in.Raw[r.at+ahead:], r.current()
-	if len(tag) < len(name)+3 || tag[0] != '<' || tag[1] != '/' || tag[2+len(name)] != '>' || string(tag[2:2+len(name)]) != string(name) {
+	name := r.current()
+	if !isEndTag(r.in.Raw[r.at+ahead:], name) {
 		return false
 	}
 	r.at += ahead + len(name) + 3
 	r.leave()
 	return true
+}
+
+func isEndTag[Name string | []byte](tag []byte, name Name) bool {
+	return len(tag) >= len(name)+3 && tag[0] == '<' && tag[1] == '/' && tag[2+len(name)] == '>' && string(tag[2:2+len(name)]) == string(name)
 }
 
 func (r *Reader) endTag() bool {
@@ -173,6 +191,9 @@ func (r *Reader) passMarkup() []byte {
 }
 
 func (r *Reader) legal(start, end int) bool {
+	if end <= r.legalEnd {
+		return true
+	}
 	bad := xmlout.Unholdable(r.in.Raw[start:end])
 	if bad >= 0 {
 		r.fail(start+bad, xmlout.Explain(r.in.Raw[start+bad:]).Problem())
