@@ -2,6 +2,7 @@ package batch
 
 import (
 	"archive/zip"
+	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/klauspost/compress/flate"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -113,6 +116,8 @@ func tablesIn(s source) (files []*zip.File, err error) {
 	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
 		return nil, damaged(err)
 	}
+	// This decoder is quicker than the standard one, and the buffer spares fileAt most of its opening.
+	archive.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, 64<<10)) })
 	seen := map[string]bool{}
 	for _, f := range archive.File {
 		// Some Windows programs write backslashes.
