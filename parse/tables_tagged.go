@@ -126,6 +126,10 @@ func (d *tags) cut(text []byte, atEOF bool) taggedRecord {
 	tag, _, _ := bytes.Cut(text[:end], []byte(dialect.Delimiter))
 	tag = bytes.Trim(tag, " \t")
 	next.tag = bytes.TrimSuffix(bytes.TrimPrefix(tag, []byte(dialect.Quote)), []byte(dialect.Quote))
+	if d.isPlain(text[:end]) {
+		next.fields = bytes.Count(text[:end], []byte(dialect.Delimiter)) + 1
+		return next
+	}
 	if !atEOF {
 		text = d.file.wholeLines(text)
 	}
@@ -146,6 +150,13 @@ func (d *tags) cut(text []byte, atEOF bool) taggedRecord {
 		next.size, next.fields = size, fields
 	}
 	return next
+}
+
+// isPlain reports whether a line is a whole record in which only the delimiters count.
+func (d *tags) isPlain(line []byte) bool {
+	dialect := &d.file.table.Dialect
+	holds := func(token string) bool { return token != "" && bytes.IndexByte(line, token[0]) >= 0 }
+	return dialect.Newline == "" && len(dialect.Delimiter) == 1 && !dialect.Trim && !holds(dialect.Quote) && !holds(dialect.EscapeChar()) && !holds("\r")
 }
 
 func (d *tags) next(context.Context) error {

@@ -29,6 +29,9 @@ func makesTables(c *cli.Context) bool {
 	return c.IsSet("table") || c.IsSet("split") && c.Command.Name == "normalize"
 }
 
+// manyTables is where the buffers of a split begin to add up.
+const manyTables = 8
+
 func splitTables(c *cli.Context, o normalize.Options, outputs batch.Options) error {
 	if c.String("split") == "" {
 		return errors.New("--split needs a folder")
@@ -41,7 +44,6 @@ func splitTables(c *cli.Context, o normalize.Options, outputs batch.Options) err
 	if o.LoadFormat == importer.ConnectionManager {
 		return errors.New("a .conmgr file describes one table, and --split writes them all; use --table for each instead")
 	}
-	collectSooner()
 	outputs.SplitDir, outputs.Tables = c.String("split"), true
 	return runBatch(c, outputs, func(ctx context.Context, job *batch.Job) error {
 		log, reading := newEventLog(job, o.Options)
@@ -51,7 +53,9 @@ func splitTables(c *cli.Context, o normalize.Options, outputs batch.Options) err
 		tables, result, err := normalize.Split(ctx, func(name string) (io.WriteCloser, string, error) {
 			file, path, err := job.TableFile(name)
 			absolute, _ := filepath.Abs(path)
-			paths[name] = path
+			if paths[name] = path; len(paths) == manyTables {
+				collectSooner()
+			}
 			return file, cmp.Or(absolute, path), err
 		}, job.In, o)
 		if err = log.end(result.Counts, result.Notes, err); err != nil {
