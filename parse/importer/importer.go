@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/flatiron/flatiron/parse/column"
 	"github.com/flatiron/flatiron/parse/dialect"
@@ -71,6 +72,8 @@ type File struct {
 	Columns  []column.Column
 	// planned says that a [Plan] writes the file, so that its statement sets the importer up.
 	planned bool
+	// holdsEndMark is set while the file is written, if its load depends on that: see [watchForEndMark].
+	holdsEndMark *atomic.Bool
 	// declaresDelimiter says that it begins with a sep= line.
 	declaresDelimiter bool
 }

@@ -1,11 +1,14 @@
 package importer
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
 
 	"github.com/flatiron/flatiron/parse/column"
+	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 var postgresLoader = &loader{
@@ -50,8 +53,13 @@ var postgresPatterns = strings.NewReplacer(
 
 func postgresLoad(o writtenFile) string {
 	copyTo := func(table string) string {
-		return fmt.Sprintf("COPY %s FROM %s\n  WITH (FORMAT csv, HEADER %t, DELIMITER %s, QUOTE %s, NULL %s, ENCODING '%s');\n",
-			table, postgresString(o.path), o.Header, postgresString(o.Delimiter), postgresString(o.Quote), postgresString(o.Null), o.encodingName)
+		options := fmt.Sprintf("WITH (FORMAT csv, HEADER %t, DELIMITER %s, QUOTE %s, NULL %s, ENCODING '%s')",
+			o.Header, postgresString(o.Delimiter), postgresString(o.Quote), postgresString(o.Null), o.encodingName)
+		// A script has psql send the file, since the server may be remote, and few users may have it read one.
+		if o.script && !o.holdsEndMark.Load() {
+			return fmt.Sprintf("\\copy %s FROM %s %s\n", table, enclose(o.path), options)
+		}
+		return fmt.Sprintf("COPY %s FROM %s\n  %s;\n", table, postgresString(o.path), options)
 	}
 	if !o.converts() {
 		return copyTo(o.table)
@@ -61,6 +69,16 @@ func postgresLoad(o writtenFile) string {
 		return "SET TIME ZONE 'UTC';\n" + load + "RESET TIME ZONE;\n"
 	}
 	return load
+}
+
+// watchForEndMark notes a line \. inside a value, at which psql before version 18 stops sending a file.
+func watchForEndMark(p *Plan) {
+	p.admit(func(cell dialect.Cell) error {
+		if bytes.Contains(cell.Value, []byte("\n"+scan.DumpEnd)) {
+			p.File.holdsEndMark.Store(true)
+		}
+		return nil
+	})
 }
 
 func postgresMoment(text, format string, t column.Type) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"sync/atomic"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
@@ -101,6 +102,7 @@ func (i *Importer) PlanLoad(input File, chosen dialect.Target, options LoadOptio
 	p := &Plan{Target: t, importer: i, options: options, File: File{
 		Table:  scan.Table{Dialect: scan.Dialect{}.With(t.Settings), Columns: input.Table.Columns, LineEnd: d.Newline},
 		Header: input.Header && !t.OmitHeader, Names: input.Names, Encoding: encoding, Contract: input.Contract, Columns: input.Columns, planned: true,
+		holdsEndMark: new(atomic.Bool),
 	}}
 	if i.loads == nil {
 		return p, nil
@@ -132,6 +134,9 @@ func (i *Importer) PlanLoad(input File, chosen dialect.Target, options LoadOptio
 	}
 	if misread := i.loads.misreads[encoding.CodePage()]; misread != "" {
 		p.admit(func(cell dialect.Cell) error { return vetRepertoire(cell.Value, misread) })
+	}
+	if i.loads == postgresLoader && options.Format == ClientScript {
+		watchForEndMark(p)
 	}
 	if i.loads == ssisLoader && i.manager == nil {
 		measureForSSIS(p, m)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
@@ -93,6 +94,16 @@ func TestPathsAreRespelledOrRefused(t *testing.T) {
 		text, _, err := script(t, test.importer, csvFile(2, "\n"), dialect.Target{}, importer.LoadOptions{Path: test.path})
 		if errors.Is(err, importer.ErrUnloadable) != (test.want == "") || !strings.Contains(text, test.want) {
 			t.Errorf("%s, %q: %v\n%s", test.importer, test.path, err, text)
+		}
+	}
+}
+
+func TestPsqlSendsAFileUnlessItWouldStopEarly(t *testing.T) {
+	for value, want := range map[string]string{`a\.`: `\copy "t" FROM 'C:\o''b\t.csv' WITH`, "a\n\\.\nb": `COPY "t" FROM E'C:\\o''b\\t.csv'`} {
+		o := normalize.Options{To: lookup(t, "postgres"), LoadPath: `C:\o'b\t.csv`, LoadTable: "t", LoadFormat: importer.ClientScript}
+		result, err := normalize.Run(t.Context(), io.Discard, strings.NewReader("id,note\n1,\""+value+"\"\n"), o)
+		if err != nil || !strings.Contains(result.LoadScript, want) {
+			t.Errorf("%q: %v\n%s", value, err, result.LoadScript)
 		}
 	}
 }
