@@ -10,7 +10,10 @@ import (
 	"fmt"
 	"hash/maphash"
 	"io"
+	"slices"
 	"strconv"
+
+	"github.com/xuri/excelize/v2"
 
 	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/dialect"
@@ -115,6 +118,20 @@ func holdsJSON(output io.Reader, in *input) error {
 		}
 		isKey = !isKey
 	}
+}
+
+// holdsWorkbook checks the cells below the header. No row may end in an empty one.
+func holdsWorkbook(output io.Reader, in *input) error {
+	book, err := excelize.OpenReader(output)
+	if err != nil {
+		return err
+	}
+	rows, err := book.GetRows(book.GetSheetName(0))
+	var got digest
+	for _, cell := range slices.Concat(rows[min(1, len(rows)):]...) {
+		got.add([]byte(cell))
+	}
+	return errors.Join(err, book.Close(), got.against(in))
 }
 
 func isEmpty(output io.Reader, _ *input) error {

@@ -29,19 +29,25 @@ func (b *bench) generate(s shape, size int) (*input, error) {
 		return b.inputs[name], nil
 	}
 	g := generator{rand.New(rand.NewPCG(1, 1))}
-	var rows [][]string
-	var block []byte
-	for len(block) < min(size, blockBytes) {
-		rows = append(rows, s.cells(g))
-		block = append(block, s.line(rows[len(rows)-1])+"\r\n"...)
-	}
+	rows := [][]string{s.cells(g)}
 	var header []byte
 	if !s.noHeader {
 		names := make([]string, len(rows[0]))
 		for i := range names {
 			names[i] = fmt.Sprint("c", i+1)
 		}
-		header = []byte(s.line(names) + "\r\n")
+		header = []byte(s.line(names) + s.lineEnd())
+	}
+	block := []byte(s.line(rows[0]) + s.lineEnd())
+	for len(block) < min(size, blockBytes) {
+		if s.page > 0 && len(rows)%s.page == 0 {
+			block = append(block, header...)
+		}
+		rows = append(rows, s.cells(g))
+		block = append(block, s.line(rows[len(rows)-1])+s.lineEnd()...)
+	}
+	if s.top != "" {
+		header = append(header, s.top+s.lineEnd()...)
 	}
 
 	repeats := max(1, (size+len(block)/2)/len(block))

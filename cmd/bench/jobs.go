@@ -18,7 +18,6 @@ type job struct {
 	// yardstick is the shape that xsv reads, if not the same.
 	yardstick *shape
 	piped     bool
-	target    float64
 	// slow jobs get a tenth of the input.
 	slow bool
 }
@@ -38,27 +37,32 @@ func (j job) name() string {
 }
 
 const (
-	swap   = "normalize --to-quote |~|"
-	widths = "--widths 32,42,25,16,15,9,21"
+	ssis     = "normalize --to ssis"
+	contract = "--contract cmd/bench/sparse.json"
+	swap     = "normalize --to-quote |~|"
+	widths   = "--widths 32,42,25,16,15,9,21"
 )
 
 var holdsSwap = holdsDialect(dialect.Settings{Quote: new("|~|")})
 
 var headlineJobs = []job{
-	{args: swap, shape: plain, check: holdsSwap, target: 8},
-	{args: swap, shape: sparse, check: holdsSwap, target: 6},
-	{args: swap, shape: wide, check: holdsSwap, target: 6},
-	{args: swap, shape: quoted, check: holdsSwap, target: 3.2},
-	{args: swap, shape: prose, check: holdsSwap, target: 3.2},
-	{args: "normalize", shape: backslash, yardstick: &quoted, check: holdsCSV, target: 2.5},
-	{args: "parse", shape: sparse, check: holdsXML, target: 2},
-	{args: "parse", shape: quoted, check: holdsXML, target: 1.8},
-	{args: "parse " + widths, shape: fixed, yardstick: &sparse, check: holdsXML, target: 2},
-	{args: "parse --check", shape: quoted, check: isEmpty, target: 6},
-	{args: "diff", shape: sparse, check: countsDamage, target: 2},
-	{args: "check --contract cmd/bench/sparse.json", shape: sparse, check: countsRecords, target: 1.6},
-	{args: "parse --format jsonl", shape: sparse, check: holdsJSON, target: 2},
-	{args: "profile", shape: sparse, check: countsRecords, target: 1.3},
+	{args: ssis, shape: numeric, check: holdsCSV},
+	{args: ssis, shape: mixed, check: holdsCSV},
+	{args: ssis, shape: longText, check: holdsCSV},
+	{args: swap, shape: plain, check: holdsSwap},
+	{args: swap, shape: sparse, check: holdsSwap},
+	{args: swap, shape: wide, check: holdsSwap},
+	{args: swap, shape: quoted, check: holdsSwap},
+	{args: swap, shape: prose, check: holdsSwap},
+	{args: "normalize", shape: backslash, yardstick: &quoted, check: holdsCSV},
+	{args: "parse", shape: sparse, check: holdsXML},
+	{args: "parse", shape: quoted, check: holdsXML},
+	{args: "parse " + widths, shape: fixed, yardstick: &sparse, check: holdsXML},
+	{args: "parse --check", shape: quoted, check: isEmpty},
+	{args: "diff", shape: sparse, check: countsDamage},
+	{args: "check " + contract, shape: sparse, check: countsRecords},
+	{args: "parse --format jsonl", shape: sparse, check: holdsJSON},
+	{args: "profile", shape: sparse, check: countsRecords},
 }
 
 var positionalJobs = []job{
@@ -72,72 +76,79 @@ var startUpJobs = []job{
 	{args: "diff", shape: sparse, check: countsDamage},
 }
 
-func wideJobs() []job {
-	escaped := dialect.Settings{Escape: &dialect.Escape{Char: `\`}}
+// shapeJobs have only a shape, on which each of everydayJobs is run.
+var shapeJobs = []job{
+	{shape: numeric}, {shape: mixed}, {shape: longText}, {shape: mostlyEmpty}, {shape: tabbed},
+	{shape: digits}, {shape: prose}, {shape: japanese}, {shape: oneColumn}, {shape: hugeCells},
+}
+
+func everydayJobs(s shape) []job {
 	jobs := []job{
-		{args: "normalize", shape: sparse, check: holdsCSV},
-		{args: swap, shape: sparse, check: holdsSwap, piped: true},
-		{args: "parse", shape: sparse, check: holdsXML, piped: true},
-		{args: "normalize --quoting minimal", shape: quoted, check: holdsCSV},
-		{args: "normalize --quoting all", shape: sparse, check: holdsCSV},
-		{args: "normalize --trim --null NULL --to csv", shape: plain, check: holdsCSV},
-		{args: "normalize --to-escape backslash", shape: quoted, check: holdsDialect(escaped)},
-		{args: "normalize --to-quote-token &quot;", shape: sparse, check: holdsDialect(dialect.Settings{QuoteToken: "&quot;"})},
-		{args: "normalize --to-delimiter <#>", shape: sparse, check: holdsDialect(dialect.Settings{Delimiter: new("<#>")})},
-		{args: "normalize --to csv -d ##", prepare: "normalize --to-delimiter ##", shape: sparse, check: holdsCSV},
-		{args: "normalize --to csv", prepare: swap, shape: quoted, check: holdsCSV},
-		{args: swap, prepare: "normalize --to-delimiter pipe", shape: sparse, check: holdsDialect(dialect.Settings{Delimiter: new("|"), Quote: new("|~|")})},
-		{args: "normalize --to csv " + widths, shape: fixed, yardstick: &sparse, check: holdsCSV},
-		{args: "normalize --to-widths 7,7,15,10,39,8,7,7,2,2,47,2 --to csv --skip 1 --no-header", shape: plain, check: holdsTable(parse.Options{
-			Settings: dialect.Settings{Widths: []int{7, 7, 15, 10, 39, 8, 7, 7, 2, 2, 47, 2}}, Header: new(false)})},
-		{args: "normalize", shape: rareHarm, yardstick: &sparse, check: holdsCSV},
-		{args: "normalize", shape: allHarm, yardstick: &sparse, check: holdsCSV, slow: true},
-		{args: "normalize --engine regex", shape: sparse, check: holdsCSV, slow: true},
-		{args: `normalize --find (?<=,)n/a(?=,) --replace -`, shape: sparse, check: holdsCSV, slow: true},
-		{args: swap, prepare: "normalize", extension: ".gz", shape: sparse, check: holdsSwap},
-		{args: swap, prepare: "normalize", extension: ".zst", shape: sparse, check: holdsSwap},
-		{args: "assemble --header", prepare: "parse", extension: ".xml", shape: sparse, check: holdsCSV},
-		{args: "parse " + nestedSchema, shape: nested, yardstick: &sparse, check: holdsXML},
-		{args: "parse --validate " + nestedSchema, shape: nested, yardstick: &sparse, check: holdsXML},
-		{args: "diff --against INPUT", shape: sparse, check: countsRecords},
-		{args: "diff", shape: prose, check: countsDamage},
-		{args: "diff --all", shape: sparse, check: countsDamage, slow: true},
-		{args: "diff " + nestedSchema, shape: nested, yardstick: &sparse, check: mentions(func(in *input) int { return 3 * in.records }), slow: true},
-		{args: "diff --format json", shape: sparse, check: countsDamage},
-		{args: "diff --format html", shape: sparse, check: countsDamage},
+		{args: ssis, check: holdsDialect(dialect.Settings{Delimiter: new(s.delimiter())})},
+		{args: swap, check: holdsDialect(dialect.Settings{Delimiter: new(s.delimiter()), Quote: new("|~|")})},
+		{args: "check", check: countsRecords},
+		{args: "parse", check: holdsXML},
+		{args: "diff", check: countsRecords},
 	}
-	for _, s := range []shape{oneColumn, digits, hugeCells, japanese} {
-		jobs = append(jobs, job{args: swap, shape: s, check: holdsSwap}, job{args: "parse", shape: s, check: holdsXML})
-		if s.noHeader {
-			jobs[len(jobs)-1].args += " --no-header"
+	for i := range jobs {
+		if jobs[i].shape = s; s.noHeader {
+			jobs[i].args += " --no-header"
 		}
 	}
-	jobs = append(jobs, job{args: "parse", shape: prose, check: holdsXML})
-	for _, s := range []shape{digits, sparse, prose} {
-		jobs = append(jobs, job{args: "normalize --to ssis", prepare: "normalize --to-newline lf", shape: s, check: holdsCSV})
-	}
-	jobs = append(jobs, job{args: "check", shape: sparse, check: countsRecords})
-	for i, encoding := range []string{"utf-16", "1252", "932"} {
-		s := []shape{sparse, sparse, japanese}[i]
-		encode := "normalize --to-encoding " + encoding
-		jobs = append(jobs,
-			job{args: encode, shape: s, check: holdsTable(parse.Options{Encoding: encoding})},
-			job{args: "normalize --to csv --encoding " + encoding, prepare: encode, shape: s, check: holdsCSV})
-	}
-	for _, importer := range []struct {
-		name   string
-		writes dialect.Settings
-	}{
-		{"ssis-2008", dialect.Settings{Quote: new("|~|")}}, {"ssis", dialect.Settings{}}, {"postgres", dialect.Settings{}},
-		{"mysql", dialect.Settings{Null: new(`\N`), Escape: escaped.Escape}}, {"sqlite", dialect.Settings{}}, {"spark", escaped},
-		{"hive", dialect.Settings{Delimiter: new("\x01"), Quote: new(""), Null: new(`\N`)}},
-	} {
-		jobs = append(jobs, job{args: "normalize --to " + importer.name, shape: sparse, check: holdsDialect(importer.writes)})
-	}
-	jobs = append(jobs, job{args: "normalize --to bulk-insert", shape: sparse, check: holdsTable(parse.Options{
-		Settings: dialect.Settings{Delimiter: new("~|^"), Quote: new(""), Newline: new("~#^\r\n")}, Header: new(false)})})
-	for _, name := range []string{"ssis-2008", "ssis", "bulk-insert", "postgres", "mysql", "sqlite", "hive", "spark"} {
-		jobs = append(jobs, job{args: "diff --as " + name, shape: sparse, check: countsRecords})
-	}
 	return jobs
+}
+
+var escaped = dialect.Settings{Escape: &dialect.Escape{Char: `\`}}
+
+var writingJobs = []job{
+	{args: "normalize", shape: sparse, check: holdsCSV},
+	{args: "normalize --quoting minimal", shape: quoted, check: holdsCSV},
+	{args: "normalize --quoting all", shape: sparse, check: holdsCSV},
+	{args: "normalize --to-delimiter <#>", shape: sparse, check: holdsDialect(dialect.Settings{Delimiter: new("<#>")})},
+	{args: "normalize --to-widths 7,7,15,10,39,8,7,7,2,2,47,2 --to csv --skip 1 --no-header", shape: plain, check: holdsTable(parse.Options{
+		Settings: dialect.Settings{Widths: []int{7, 7, 15, 10, 39, 8, 7, 7, 2, 2, 47, 2}}, Header: new(false)})},
+	{args: "normalize --to postgres", shape: sparse, check: holdsCSV},
+	{args: "normalize --to postgres " + contract, shape: sparse, check: holdsCSV},
+	{args: "normalize --to mysql", shape: sparse, check: holdsDialect(dialect.Settings{Null: new(`\N`), Escape: escaped.Escape})},
+	{args: "normalize --to hive", shape: sparse, check: holdsDialect(dialect.Settings{Delimiter: new("\x01"), Quote: new(""), Null: new(`\N`)})},
+	{args: "normalize --to bulk-insert", shape: sparse, check: holdsTable(parse.Options{
+		Settings: dialect.Settings{Delimiter: new("~|^"), Quote: new(""), Newline: new("~#^\r\n")}, Header: new(false)})},
+	{args: "normalize --to excel", shape: sparse, check: holdsWorkbook, slow: true},
+	{args: "normalize --to-encoding utf-16", shape: sparse, check: holdsTable(parse.Options{Encoding: "utf-16"})},
+	{args: "normalize --to-encoding 1252", shape: sparse, check: holdsTable(parse.Options{Encoding: "1252"})},
+	{args: "normalize --to-encoding 932", shape: japanese, check: holdsTable(parse.Options{Encoding: "932"})},
+	{args: "assemble --header", prepare: "parse", extension: ".xml", shape: sparse, check: holdsCSV},
+}
+
+var readingJobs = []job{
+	{args: swap, shape: sparse, check: holdsSwap, piped: true},
+	{args: swap, prepare: "normalize", extension: ".gz", shape: sparse, check: holdsSwap},
+	{args: swap, prepare: "normalize", extension: ".zst", shape: sparse, check: holdsSwap},
+	{args: "normalize --to csv", prepare: swap, shape: quoted, check: holdsCSV},
+	{args: "normalize --to csv", prepare: "normalize --to-escape text --to-delimiter tab", shape: mixed, check: holdsCSV},
+	{args: "normalize --to csv", shape: paged, yardstick: &sparse, check: holdsCSV},
+	{args: "normalize --to csv", shape: printed, yardstick: &sparse, check: holdsCSV},
+	{args: "normalize --to csv --table D", shape: details, yardstick: &sparse, check: holdsCSV},
+	{args: "normalize --to csv " + widths, shape: fixed, yardstick: &sparse, check: holdsCSV},
+	{args: "normalize --to csv --encoding utf-16", prepare: "normalize --to-encoding utf-16", shape: sparse, check: holdsCSV},
+	{args: "normalize --to csv --encoding 1252", prepare: "normalize --to-encoding 1252", shape: sparse, check: holdsCSV},
+	{args: "normalize --to csv --encoding 932", prepare: "normalize --to-encoding 932", shape: japanese, check: holdsCSV},
+	{args: "parse --validate " + nestedSchema, shape: nested, yardstick: &sparse, check: holdsXML},
+	{args: "normalize", shape: rareHarm, yardstick: &sparse, check: holdsCSV},
+	{args: "normalize", shape: allHarm, yardstick: &sparse, check: holdsCSV, slow: true},
+	{args: `normalize --find (?<=,)n/a(?=,) --replace -`, shape: sparse, check: holdsCSV, slow: true},
+	{args: "normalize --engine regex", shape: sparse, check: holdsCSV, slow: true},
+}
+
+var auditJobs = []job{
+	{args: "diff --format json", shape: sparse, check: countsDamage},
+	{args: "diff --format html", shape: sparse, check: countsDamage},
+	{args: "diff --all", shape: sparse, check: countsDamage, slow: true},
+	{args: "diff --against INPUT", shape: sparse, check: countsRecords},
+	{args: "diff " + nestedSchema, shape: nested, yardstick: &sparse, check: mentions(func(in *input) int { return 3 * in.records })},
+	{args: "diff --as ssis", shape: sparse, check: countsRecords},
+	{args: "diff --as ssis-2008", shape: sparse, check: countsRecords},
+	{args: "diff --as bulk-insert", shape: sparse, check: countsRecords},
+	{args: "diff --as spark", shape: sparse, check: countsRecords},
+	{args: "diff --as excel", shape: sparse, check: countsRecords},
 }

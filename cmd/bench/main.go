@@ -23,10 +23,16 @@ func main() {
 func run() error {
 	b := &bench{inputs: make(map[string]*input)}
 	flag.StringVar(&b.flatiron, "flatiron", "", "the binary to time (default: build ./cmd/flatiron)")
-	flag.IntVar(&b.megabytes, "mb", 200, "the size of the headline inputs, in MB; the wide table uses half and a twentieth")
+	flag.IntVar(&b.megabytes, "mb", 200, "the size of the headline inputs, in MB; other jobs get half or a twentieth")
 	flag.IntVar(&b.runs, "runs", 5, "how often to run each command; the quickest run counts")
 	only := flag.String("only", "", "a regular expression for the jobs to run, matched against TABLE/JOB")
+	avx512 := flag.Bool("avx512", false, "let flatiron use AVX-512, which most machines lack")
 	flag.Parse()
+	if !*avx512 && runtime.GOARCH == "amd64" {
+		if err := os.Setenv("GODEBUG", "cpu.avx512bw=off"); err != nil {
+			return err
+		}
+	}
 
 	var err error
 	if b.only, err = regexp.Compile(*only); err != nil {

@@ -14,6 +14,25 @@ type shape struct {
 	cells    func(g generator) []string
 	line     func(cells []string) string
 	noHeader bool
+	// lf ends lines with LF and not CRLF, and tabs says that the delimiter is one.
+	lf, tabs bool
+	// top is a line above the first record. page, if set, repeats the header after so many records.
+	top  string
+	page int
+}
+
+func (s shape) lineEnd() string {
+	if s.lf {
+		return "\n"
+	}
+	return "\r\n"
+}
+
+func (s shape) delimiter() string {
+	if s.tabs {
+		return "\t"
+	}
+	return ","
 }
 
 var (
@@ -28,7 +47,17 @@ var (
 	// A record of this shape is an order of three tagged lines.
 	nested = shape{name: "nested", cells: generator.order, line: tagged, noHeader: true}
 
-	// These are not among the shapes that flatiron was tuned on.
+	// These are like published tables.
+	numeric     = shape{name: "numeric", cells: generator.numeric, line: joined(minimal), lf: true}
+	mixed       = shape{name: "mixed", cells: generator.spiced, line: joined(minimal), lf: true}
+	longText    = shape{name: "long text", cells: generator.review, line: joined(minimal), lf: true}
+	mostlyEmpty = shape{name: "mostly empty", cells: generator.survey, line: joined(minimal), lf: true}
+	tabbed      = shape{name: "tabs", cells: generator.clean, line: func(cells []string) string { return strings.Join(cells, "\t") }, lf: true, tabs: true}
+
+	paged   = shape{name: "paged", cells: generator.spiced, line: joined(minimal), page: 50}
+	printed = shape{name: "printed", cells: generator.fixed, line: boxed, top: rule(), lf: true}
+	details = shape{name: "tagged", cells: generator.detail, line: joined(minimal), noHeader: true, top: "H,20270101"}
+
 	oneColumn = shape{name: "one column", cells: func(g generator) []string { return []string{g.words(1, 3)} }, line: joined(minimal), noHeader: true}
 	digits    = shape{name: "digits", cells: generator.digits, line: joined(minimal)}
 	hugeCells = shape{name: "1 MB cells", cells: generator.huge, line: joined(minimal)}
@@ -108,6 +137,36 @@ func (g generator) digits() (cells []string) {
 	return cells
 }
 
+func (g generator) numeric() []string {
+	cells := []string{fmt.Sprint(g.IntN(1e6)), fmt.Sprint(g.between(1990, 2026))}
+	for range 6 {
+		cells = append(cells, fmt.Sprint(g.IntN(300)), fmt.Sprintf("%.*f", g.between(1, 4), g.NormFloat64()*20))
+	}
+	return cells
+}
+
+// review is a paragraph on one line, which now and then quotes someone.
+func (g generator) review() []string {
+	var text strings.Builder
+	for range g.between(3, 20) {
+		if text.WriteString(g.words(4, 16) + g.oneOf(". ", ", ")); g.IntN(20) == 0 {
+			text.WriteString(`"` + g.words(1, 3) + `" `)
+		}
+	}
+	return []string{fmt.Sprint(g.IntN(1e7)), g.words(1, 4), text.String(), fmt.Sprint(g.IntN(6))}
+}
+
+func (g generator) survey() []string {
+	cells := make([]string, 80)
+	for range 8 {
+		cells[g.IntN(len(cells))] = g.oneOf("1", "yes", g.words(1, 2))
+	}
+	cells[0] = fmt.Sprint(g.IntN(1e7))
+	return cells
+}
+
+func (g generator) detail() []string { return append([]string{"D"}, g.spiced()...) }
+
 func (g generator) japanese() []string {
 	cells := []string{fmt.Sprint(g.IntN(1e7)), "", "", ""}
 	for range g.between(6, 20) {
@@ -173,6 +232,23 @@ func joined(write func(cell string) string) func([]string) string {
 func padded(cells []string) (line string) {
 	for i, cell := range cells {
 		line += cell + strings.Repeat(" ", fixedWidths[i]-utf8.RuneCountInString(cell))
+	}
+	return line
+}
+
+// boxed writes a row as a database's client prints it, and rule is the line below its header.
+func boxed(cells []string) string {
+	line := "|"
+	for i, cell := range cells {
+		line += fmt.Sprintf(" %-*s |", fixedWidths[i], cell)
+	}
+	return line
+}
+
+func rule() string {
+	line := "+"
+	for _, width := range fixedWidths {
+		line += strings.Repeat("-", width+2) + "+"
 	}
 	return line
 }

@@ -18,15 +18,22 @@ type table struct {
 }
 
 func (b *bench) tables() []table {
+	other := func(name, heading string, jobs []job) table {
+		return table{name, fmt.Sprintf("%s, on %d MB (the slowest on a tenth of that):", heading, b.megabytes/2),
+			[]string{"Job", "Shape", "MB/s", "Times `xsv fmt`", "Time for ten times the input", "Peak MB"}, jobs, b.other}
+	}
 	return []table{
 		{"headline", fmt.Sprintf("Headline jobs, on %d MB:", b.megabytes),
-			[]string{"Job", "Shape", "MB/s", "Times `xsv fmt`", "Target", "Gain from a second core", "Peak MB"}, headlineJobs, b.headline},
+			[]string{"Job", "Shape", "MB/s", "Times `xsv fmt`", "Gain from a second core", "Peak MB"}, headlineJobs, b.headline},
 		b.peersTable(),
 		{"positional", fmt.Sprintf("Positional files to XML beside ffe, on %d MB:", b.megabytes),
 			[]string{"Job", "Shape", "MB/s", "Times ffe", "Peak MB"}, positionalJobs, b.positional},
 		{"start", "A file of 2 KB:", []string{"Job", "Milliseconds", "Times as long as `xsv fmt`"}, startUpJobs, b.startUp},
-		{"wide", fmt.Sprintf("Other jobs, on %d MB (the slowest on a tenth of that):", b.megabytes/2),
-			[]string{"Job", "Shape", "MB/s", "Times `xsv fmt`", "Time for ten times the input", "Peak MB"}, wideJobs(), b.wide},
+		{"shapes", fmt.Sprintf("Everyday jobs on other shapes, on %d MB, in times `xsv fmt`:", b.megabytes/2),
+			[]string{"Shape", "`normalize --to ssis`", "qualifier swap", "`check`", "`parse`", "`diff`"}, shapeJobs, b.everyday},
+		other("writing", "Writing", writingJobs),
+		other("reading", "Reading and repairing", readingJobs),
+		other("auditing", "Auditing", auditJobs),
 	}
 }
 
@@ -54,11 +61,12 @@ func (b *bench) trials(j job, size int) (own, xsv *trial, err error) {
 		return nil, nil, err
 	}
 	if onPath("xsv") {
-		yardstick, err := b.generate(*cmp.Or(j.yardstick, &j.shape), size)
+		s := cmp.Or(j.yardstick, &j.shape)
+		yardstick, err := b.generate(*s, size)
 		if err != nil {
 			return nil, nil, err
 		}
-		xsv = &trial{command: []string{"xsv", "fmt", yardstick.path}, in: yardstick, cores: "0"}
+		xsv = &trial{command: []string{"xsv", "fmt", "--delimiter", s.delimiter(), yardstick.path}, in: yardstick, cores: "0"}
 	}
 	if j.prepare != "" {
 		if in, err = b.convert(in, strings.Fields(j.prepare), fmt.Sprint("-", size, cmp.Or(j.extension, ".csv"))); err != nil {
@@ -83,10 +91,31 @@ func (b *bench) headline(j job) ([]string, error) {
 	two := *one
 	two.cores = "0,1"
 	err = cmp.Or(b.verify(&two), race(b.runs, one, &two, xsv))
-	return []string{j.name(), j.shape.name, one.speed(), times(one, xsv), fmt.Sprint(j.target), fmt.Sprintf("%.2f", two.rate()/one.rate()), two.peak}, err
+	return []string{j.name(), j.shape.name, one.speed(), times(one, xsv), fmt.Sprintf("%.2f", two.rate()/one.rate()), two.peak}, err
 }
 
-func (b *bench) wide(j job) ([]string, error) {
+func (b *bench) everyday(of job) ([]string, error) {
+	var all []*trial
+	var xsv *trial
+	for _, j := range everydayJobs(of.shape) {
+		own, peer, err := b.trials(j, b.megabytes*1e6/2)
+		if err == nil {
+			err = b.verify(own)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all, xsv = append(all, own), peer
+	}
+	err := race(b.runs, append(all, xsv)...)
+	row := []string{of.shape.name}
+	for _, own := range all {
+		row = append(row, times(own, xsv))
+	}
+	return row, err
+}
+
+func (b *bench) other(j job) ([]string, error) {
 	size := b.megabytes * 1e6 / 2
 	if j.slow {
 		size /= 10
