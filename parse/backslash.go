@@ -40,6 +40,9 @@ func withBackslash(d scan.Dialect) scan.Dialect {
 
 // backslashesOf looks at one record, which was read in d.
 func backslashesOf(b *record.Batch, row int, d *scan.Dialect) (seen backslashes) {
+	if bytes.IndexByte(b.Raw[b.Rows[row].Start:b.Rows[row].End], '\\') < 0 {
+		return 0
+	}
 	escaped, quote := withBackslash(*d), []byte(d.Quote)
 	fields := b.Record(row)
 	for i, f := range fields {
@@ -97,11 +100,6 @@ func (s *filter) firstNewBackslash(b *record.Batch, rows int) (int, stop) {
 		at = s.backslashes.Next(int(row.Next))
 	}
 	return rows, stop{}
-}
-
-// nearBackslash spares a second reading to a damaged record with no backslash up to the end of its fault's line.
-func (r *Reader) nearBackslash(text []byte, start, faultAt int) bool {
-	return bytes.IndexByte(text[start:r.endOfFault(text, start, faultAt)], '\\') >= 0
 }
 
 // endOfFault returns the end of the line on which the record at text[start] has its fault.

@@ -22,7 +22,7 @@ type batcher struct {
 	contract        *byContract
 	scanner, prober scan.Scanner
 	walker          *scan.Walker
-	splitter        func() scan.Splitter
+	splitter        func() *scan.Splitter
 	batch, probe    record.Batch
 	breaks          scan.LineBreaks
 

@@ -23,44 +23,38 @@ type outcome struct {
 func (r *Reader) damaged(ctx context.Context, fault record.Fault, limit int) (*record.Batch, error) {
 	text, atEOF := r.input.text()
 	at := r.batcher.damaged
-	// The window is the same however the file was buffered, and so is the repair.
-	end, next := r.table.Dialect.CutLine(text[at:])
+	lineEnd, next := r.table.Dialect.CutLine(text[at:])
 	if next > r.longestRefused() && at > 0 {
 		return r.passSound(r.batcher)
 	} else if next > r.longestRefused() {
 		return nil, r.locate(text, 0, r.tooLong(0))
 	}
-	window := text
-	if size := at + next + scan.RepairWindow; size < len(text) {
-		window, atEOF = r.wholeLines(text[:size]), false
-	} else if !atEOF {
+	damage := scan.Damage{At: at, Header: r.inHeader, Fault: fault, First: at == 0 && r.counts.Records == 0 && !r.detected.Header}
+	if !setWindow(&damage, &r.table.Dialect, text, next, atEOF) {
 		return nil, nil
 	}
-
 	if !r.inHeader {
-		if again, err := r.reconsider(ctx, window, at, atEOF, &fault); err != nil {
+		if again, err := r.reconsider(ctx, damage.Text, at, damage.AtEOF, &damage.Fault); err != nil {
 			return nil, err
 		} else if again {
 			return r.step(ctx, limit)
 		}
 	}
-	if r.overruns(text, at, fault) || end > r.options.MaxRecord {
-		fault = r.tooLong(at)
+	tooLong := r.overruns(text, at, damage.Fault) || lineEnd > r.options.MaxRecord
+	if tooLong {
+		damage.Fault = r.tooLong(at)
 	}
-	damage := scan.Damage{
-		Text: window, At: at, AtEOF: atEOF, Header: r.inHeader, Fault: fault,
-		First: at == 0 && r.counts.Records == 0 && !r.detected.Header,
-	}
-	if changed := r.changedLayout(damage); changed != nil {
+	if changed := r.changedLayout(&damage); changed != nil {
 		return nil, r.locate(text, at, *changed)
 	}
-	start, end, refusal := at, at+r.refusedSize(text, at, fault), &fault
-	if r.options.Repair != nil && !errors.Is(fault.Err, record.ErrTooLong) && !errors.Is(fault.Err, errUnrepairable) {
-		if r.repairer == nil {
-			r.repairer = r.options.Repair(r.table)
-		}
-		damage.Fault.At = min(fault.At, len(window))
-		start, end, refusal = r.repairer.Repair(&r.other, damage)
+
+	var start, end int
+	var refusal *record.Fault
+	if r.options.Repair == nil || tooLong || errors.Is(damage.Fault.Err, errUnrepairable) {
+		start, end, refusal = at, at+r.refusedSize(text, at, damage.Fault), new(damage.Fault)
+	} else {
+		damage.Fault.At = min(damage.Fault.At, len(damage.Text))
+		start, end, refusal = r.repair(&damage)
 	}
 	result := outcome{size: end - start}
 	if refusal != nil {
@@ -72,9 +66,28 @@ func (r *Reader) damaged(ctx context.Context, fault record.Fault, limit int) (*r
 	}
 	// After blank lines, the damage is met again once they have been passed.
 	if start == len(r.batcher.batch.Raw) {
-		r.pending = &result
+		r.pending = new(result)
 	}
 	return r.passSound(r.batcher)
+}
+
+// setWindow sets the text that a repair sees, given the size of the first damaged line, or
+// reports that it takes more text. It is the same however the file was buffered, and so is the repair.
+func setWindow(damage *scan.Damage, d *scan.Dialect, text []byte, line int, atEOF bool) (ok bool) {
+	if size := damage.At + line + scan.RepairWindow; size < len(text) {
+		damage.Text = wholeLines(d, text[:size])
+		return true
+	}
+	damage.Text, damage.AtEOF = text, true
+	return atEOF
+}
+
+// repair is [scan.Repairer.Repair] into r.other.
+func (r *Reader) repair(damage *scan.Damage) (start, end int, refusal *record.Fault) {
+	if r.repairer == nil {
+		r.repairer = r.options.Repair(r.table)
+	}
+	return r.repairer.Repair(&r.other, *damage)
 }
 
 // refusedSize is the size of a record whose fields could be counted. Otherwise
@@ -97,6 +110,8 @@ func (r *Reader) refusedSize(text []byte, at int, fault record.Fault) int {
 func (r *Reader) settle(result outcome) (*record.Batch, error) {
 	b := &r.other
 	r.pending = result.next
+	// The next damage is likely to be as far off as the last.
+	r.scanSize, r.soundFrom = int(min(r.input.offset-r.soundFrom, usualBuffer)), r.input.offset+int64(result.size)
 	if result.err == nil {
 		var err error
 		if result.err, err = r.checkRepaired(b); err != nil {

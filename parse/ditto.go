@@ -68,7 +68,7 @@ func (s *filter) dittoFault(text []byte) *record.Fault {
 // typedCells counts the numbers and dates of a line in the columns that hold
 // nothing else. It is -1 unless the line is a sound record that suits them all.
 func (s *filter) typedCells(line []byte) (typed int) {
-	if s.walker.First(&s.scratch, line, s.table.Columns) != nil {
+	if !s.walker.First(&s.scratch, line, s.table.Columns) {
 		return -1
 	}
 	for i, t := range s.suggested() {
@@ -89,7 +89,7 @@ func (s *filter) typedCells(line []byte) (typed int) {
 func (s *filter) splitsIntoRecords(text []byte) bool {
 	b, d := &s.scratch, &s.table.Dialect
 	// Lines that were records would not be qualified throughout by chance.
-	if s.walker.First(b, text, s.table.Columns) != nil || !slices.ContainsFunc(b.Fields(), func(f record.Field) bool { return f.Flags&record.Qualified == 0 }) {
+	if !s.walker.First(b, text, s.table.Columns) || !slices.ContainsFunc(b.Fields(), func(f record.Field) bool { return f.Flags&record.Qualified == 0 }) {
 		return false
 	}
 	plain, copied, alone := s.unqualified[:0], 0, true

@@ -59,16 +59,20 @@ func (r *Reader) reconsider(ctx context.Context, text []byte, at int, atEOF bool
 	if r.table.Dialect.Positional() {
 		return false, nil
 	}
-	if errors.Is(fault.Err, errNewEvidence) || errors.Is(fault.Err, record.ErrNotFlat) {
+	newEvidence := errors.Is(fault.Err, errNewEvidence)
+	if newEvidence || errors.Is(fault.Err, record.ErrNotFlat) {
 		text, atEOF = r.input.text() // the record may be longer than a repair looks
 	}
-	if err := r.refuseNULs(text, at, r.endOfFault(text, at, fault.At)); err != nil {
+	end := r.endOfFault(text, at, fault.At)
+	if err := r.refuseNULs(text, at, end); err != nil {
 		return false, err
 	}
+	// A damaged record with no backslash up to the end of its fault's line is spared a second reading.
+	hasBackslash := bytes.IndexByte(text[at:end], '\\') >= 0
 	if errors.Is(fault.Err, errUnpadded) {
 		return false, r.locate(text, at, *fault)
 	}
-	if r.unsettled.text && (r.table.Dialect.Escape.Text || errors.Is(fault.Err, errNewEvidence) || r.nearBackslash(text, at, fault.At)) {
+	if r.unsettled.text && (r.table.Dialect.Escape.Text || newEvidence || hasBackslash) {
 		if again, err := r.reconsiderDump(ctx, text, at, atEOF); again || err != nil {
 			return again, err
 		}
@@ -76,12 +80,12 @@ func (r *Reader) reconsider(ctx context.Context, text []byte, at int, atEOF bool
 	if r.reconsiderQuote(text, at, atEOF, fault) {
 		return true, nil
 	}
-	if r.unsettled.escape && (errors.Is(fault.Err, errNewEvidence) || r.nearBackslash(text, at, fault.At)) {
+	if r.unsettled.escape && (newEvidence || hasBackslash) {
 		if again, err := r.reconsiderEscape(ctx, text, at, atEOF); again || err != nil {
 			return again, err
 		}
 	}
-	if errors.Is(fault.Err, errNewEvidence) {
+	if newEvidence {
 		// The record before has settled the matter.
 		r.unsettled.quote = false
 		r.useTable()
@@ -124,7 +128,7 @@ func (s *filter) firstUnpadded(b *record.Batch, rows int) (int, stop) {
 }
 
 func (r *Reader) reconsiderQuote(text []byte, at int, atEOF bool, fault *record.Fault) (changed bool) {
-	if d := r.table.Dialect; !r.unsettled.quote || bytes.Contains(text[:at], []byte(d.Quote)) {
+	if !r.unsettled.quote || bytes.Contains(text[:at], []byte(r.table.Dialect.Quote)) {
 		return false
 	}
 	if d, ok := otherQuote(r.table, scan.LongQuotes(), text[at:], atEOF); ok {
@@ -158,7 +162,7 @@ func otherQuote(t scan.Table, quotes []string, text []byte, atEOF bool) (scan.Di
 // refutation fails the file if a detected qualifier or delimiter has taken
 // characters out of values, and the record at text[at] is sound only in the plain reading.
 func (r *Reader) refutation(text []byte, at int, atEOF bool) error {
-	d, given := r.table.Dialect, r.table.Given
+	d, given := &r.table.Dialect, &r.table.Given
 	refuse := func(setting, detected, plain string, option record.Option) error {
 		return r.locate(text, at, record.Fault{
 			At: at, Err: record.ErrAmbiguous,
@@ -174,10 +178,10 @@ func (r *Reader) refutation(text []byte, at int, atEOF bool) error {
 	if given.Delimiter != nil || len(d.Delimiter) < 2 {
 		return nil
 	}
-	plain := d
+	plain := *d
 	for _, plain.Delimiter = range []string{",", ";", "\t", "|"} {
 		if bytes.Count([]byte(d.Delimiter), []byte(plain.Delimiter)) == 1 &&
-			readOne(d, r.table.Columns, text[at:], atEOF) == nil && readOne(plain, r.table.Columns, text[at:], atEOF) != nil {
+			readOne(*d, r.table.Columns, text[at:], atEOF) == nil && readOne(plain, r.table.Columns, text[at:], atEOF) != nil {
 			return refuse("delimiter", d.Delimiter, plain.Delimiter, record.OptDelimiter)
 		}
 	}

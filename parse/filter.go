@@ -17,7 +17,7 @@ type filter struct {
 	// unsettled may be out of date on another core, which only leaves more to be read in order.
 	unsettled unsettled
 	walker    *scan.Walker
-	splitter  func() scan.Splitter
+	splitter  func() *scan.Splitter
 	suggested func() []column.Type
 
 	// frame finds suspects. Cleared says that the first record has had its look.

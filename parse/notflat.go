@@ -124,6 +124,9 @@ func (s *filter) firstNULs(b *record.Batch) (int, stop) {
 
 // refuseNULs fails the file for a run in text[from:to]. Records are lost there, so setting one aside would not do.
 func (r *Reader) refuseNULs(text []byte, from, to int) error {
+	if bytes.IndexByte(text[from:to], 0) < 0 {
+		return nil
+	}
 	d := r.table.Dialect.With(r.options.Settings)
 	at := indexNULs(text[from:to], &d)
 	if at < 0 {

@@ -62,6 +62,8 @@ type Reader struct {
 	onRefusal func(*record.Batch, int, *record.Error) error
 	// scanSize is how much text to scan next. It shrinks where sound stretches are short.
 	scanSize int
+	// soundFrom is where the last damaged record ends.
+	soundFrom int64
 }
 
 // Names returns the columns' names: those given, those of the header, or Field1, Field2 and so on.
@@ -209,6 +211,8 @@ func (r *Reader) step(ctx context.Context, limit int) (*record.Batch, error) {
 		return r.damagedOrFrame(ctx, *stop.fault, limit)
 	case r.batcher.batch.Len() == 0:
 		return nil, nil
+	case r.batcher.damaged > 0:
+		r.scanSize = 0 // one record is left before the damage
 	}
 	return r.passSound(r.batcher)
 }
@@ -237,9 +241,11 @@ func (r *Reader) more() error {
 	})
 }
 
-func (r *Reader) wholeLines(text []byte) []byte {
-	lineBreak := r.table.Dialect.LineBreak()
-	if last := bytes.LastIndex(text, []byte(lineBreak)); last >= 0 {
+func (r *Reader) wholeLines(text []byte) []byte { return wholeLines(&r.table.Dialect, text) }
+
+func wholeLines(d *scan.Dialect, text []byte) []byte {
+	lineBreak := d.LineBreak()
+	if last := scan.LastIndex(text, lineBreak); last >= 0 {
 		return text[:last+len(lineBreak)]
 	}
 	return text[:0]

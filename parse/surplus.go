@@ -11,9 +11,9 @@ import (
 
 // changedLayout returns a fault if the damaged record has a surplus value,
 // and so has every record from there on, as far as a repair sees.
-func (r *Reader) changedLayout(damage scan.Damage) *record.Fault {
-	text, fault, t := damage.Text, damage.Fault, &r.table
-	if !errors.Is(fault.Err, record.ErrFieldCount) || fault.Got < fault.Want || t.Dialect.Positional() ||
+func (r *Reader) changedLayout(damage *scan.Damage) *record.Fault {
+	text, fault, t := damage.Text, &damage.Fault, &r.table
+	if fault.Got <= fault.Want || !errors.Is(fault.Err, record.ErrFieldCount) || t.Dialect.Positional() ||
 		damage.Header || damage.First || r.input.offset+int64(damage.At) < r.batcher.layoutChecked {
 		return nil
 	}

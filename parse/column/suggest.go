@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // Suggest returns the type that a value looks like, in whatever format. It is
@@ -12,6 +13,9 @@ import (
 // A [Number] may have separators, and a currency or percent sign. A [Date] may be
 // a time too, in digits. A blank value could be of [Any] type, and the rest are a [String].
 func Suggest(value []byte) Type {
+	if len(value) > 0 && scan.IsLetter(value[0]) {
+		return String
+	}
 	if len(value) > 0 && (value[0] <= ' ' || value[len(value)-1] <= ' ') {
 		value = bytes.Trim(value, " \t")
 	}
@@ -19,9 +23,9 @@ func Suggest(value []byte) Type {
 		return Any
 	}
 	digits, dots, dateMarks, spaced := 0, 0, 0, false
-	for _, c := range string(value) {
-		switch {
-		case '0' <= c && c <= '9':
+	for i := 0; i < len(value); i++ {
+		switch c := value[i]; {
+		case scan.IsDigit(c):
 			digits++
 		case c == '.':
 			dots++
@@ -29,7 +33,11 @@ func Suggest(value []byte) Type {
 			dateMarks++
 		case dateMarks+dots > 1 && (c == ' ' || c == 'T' || c == 'Z'):
 			spaced = true
-		case c == ',' || c == '-' || c == '+' || c == '%' || c == '$' || c == '€' || c == '£':
+		case c == ',' || c == '-' || c == '+' || c == '%' || c == '$':
+		case scan.HasToken(value[i:], "€"):
+			i += len("€") - 1
+		case scan.HasToken(value[i:], "£"):
+			i += len("£") - 1
 		default:
 			return String
 		}

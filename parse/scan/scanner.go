@@ -19,17 +19,29 @@ type delimited struct {
 	walker  *Walker
 	columns int
 	run     *Run
+	// faulted says that the last scan found a fault. The next may well find one too, and masks would be wasted on it.
+	faulted bool
+	fault   record.Fault
 }
 
 func (s *delimited) Scan(b *record.Batch, text []byte, limit int, atEOF bool) *record.Fault {
-	if s.run != nil {
+	if s.faulted && len(text) > 0 {
+		b.Reset(text, s.columns)
+		if _, bad := s.walker.record(b, 0, atEOF); bad.err != nil {
+			b.Truncate(0)
+			return bad.describe(&s.fault, s.columns)
+		}
+	}
+	if s.faulted = false; s.run != nil {
 		if unsound := s.run.scan(b, text, limit); b.Len() > 0 || !unsound && !atEOF {
 			return nil
 		}
 	}
-	return Collect(b, text, s.columns, limit, func(at int) (record.Row, *record.Fault) {
+	fault := Collect(b, text, s.columns, limit, func(at int) (record.Row, *record.Fault) {
 		return s.walker.Record(b, at, atEOF)
 	})
+	s.faulted = fault != nil
+	return fault
 }
 
 // maskable reports whether each token can be found without knowing where the others are.

@@ -70,7 +70,7 @@ type Scanner interface {
 	// Scan resets b to the sound records that text begins with, and takes none
 	// that begins at or after limit. It may stop sooner. If it finds none, it
 	// returns the fault of the first record, or nil if that needs more text.
-	// The batch stays valid until the next Scan.
+	// The batch and the fault stay valid until the next Scan.
 	Scan(b *record.Batch, text []byte, limit int, atEOF bool) *record.Fault
 }
 

@@ -2,7 +2,7 @@ package scan
 
 import (
 	"bytes"
-	"slices"
+	"math/bits"
 )
 
 // A Piece is the text between one delimiter or line end and the next, heeding
@@ -16,68 +16,122 @@ type Piece struct {
 // A Splitter cuts text that may be damaged into pieces. It is safe for concurrent use.
 type Splitter struct {
 	walker *Walker
+	// leads holds the bytes that can begin a token.
+	leads Set
 	// spaced says that a space follows most delimiters, so that one says nothing.
 	spaced bool
+	// punctuation is a delimiter and a space.
+	punctuation []byte
 }
 
 // Splitter returns the tolerant tokenizer for the walker's dialect.
-func (w *Walker) Splitter() Splitter { return Splitter{walker: w} }
+func (w *Walker) Splitter() *Splitter {
+	s := &Splitter{walker: w, punctuation: []byte(w.dialect.Delimiter + " ")}
+	for c, stops := range w.bareStops {
+		if stops {
+			s.leads.Add(string([]byte{byte(c)}))
+		}
+	}
+	return s
+}
 
 // Splitter returns the tolerant tokenizer for a table, which knows from the sample how it is spaced.
-func (t Table) Splitter() Splitter {
+func (t Table) Splitter() *Splitter {
 	d := t.Dialect
-	return Splitter{NewWalker(d), d.Trim || 4*bytes.Count(t.Sample, []byte(d.Delimiter+" ")) > 3*bytes.Count(t.Sample, []byte(d.Delimiter))}
+	s := NewWalker(d).Splitter()
+	s.spaced = d.Trim || 4*bytes.Count(t.Sample, s.punctuation) > 3*bytes.Count(t.Sample, []byte(d.Delimiter))
+	return s
 }
 
 // Line appends the pieces of the line that begins at text[at], and returns where
 // the next line begins. If pieces would grow past limit, it stops and returns -1.
-func (s Splitter) Line(pieces []Piece, text []byte, at, limit int) (_ []Piece, next int) {
-	d, p := &s.walker.dialect, Piece{Start: at}
-	if len(pieces) > 0 {
-		p.QuotesBefore = pieces[len(pieces)-1].QuotesAfter
+func (s *Splitter) Line(pieces []Piece, text []byte, at, limit int) (_ []Piece, next int) {
+	if len(pieces) >= limit {
+		return pieces, -1
 	}
-	for p.QuotesAfter = p.QuotesBefore; len(pieces) < limit; {
-		p.End = s.walker.bare(text, at).end
-		switch rest := text[p.End:]; {
-		case len(rest) == 0 || d.LineEnd(rest) > 0:
-			return append(pieces, p), p.End + d.LineEnd(rest)
-		case HasToken(rest, d.Quote):
-			at, p.QuotesAfter = p.End+len(d.Quote), p.QuotesAfter+1
-		case HasToken(rest, d.Delimiter):
-			pieces, at = append(pieces, p), p.End+len(d.Delimiter)
-			p.Start, p.QuotesBefore = at, p.QuotesAfter
-		default: // a stray CR
-			at = p.End + 1
+	d, start, before := &s.walker.dialect, at, 0
+	if len(pieces) > 0 {
+		before = pieces[len(pieces)-1].QuotesAfter
+	}
+	quotes, plainDelimiter := before, -1
+	if s.walker.plainDelimiter {
+		plainDelimiter = int(d.Delimiter[0])
+	}
+	var storage [1]uint64
+	for block := at; block < len(text); block += blockSize {
+		for leads := s.leads.Find(storage[:], text[block:min(block+blockSize, len(text))])[0]; leads != 0; leads &= leads - 1 {
+			end := block + bits.TrailingZeros64(leads)
+			switch rest := text[end:]; {
+			case end < at: // within the last token
+				continue
+			case int(rest[0]) == plainDelimiter:
+				at = end + 1
+			case d.LineEnd(rest) > 0:
+				return append(pieces, Piece{start, end, before, quotes}), end + d.LineEnd(rest)
+			case HasToken(rest, d.Quote):
+				at, quotes = end+len(d.Quote), quotes+1
+				continue
+			case HasToken(rest, d.Delimiter):
+				at = end + len(d.Delimiter)
+			case d.Quote == "" && HasToken(rest, s.walker.escape):
+				at = end + len(s.walker.escape) + d.Escapable(rest[len(s.walker.escape):])
+				continue
+			default:
+				continue
+			}
+			if pieces = append(pieces, Piece{start, end, before, quotes}); len(pieces) == limit {
+				return pieces, -1
+			}
+			start, before = at, quotes
 		}
 	}
-	return pieces, -1
+	return append(pieces, Piece{start, len(text), before, quotes}), len(text)
 }
 
 // Opens reports whether a piece begins with a qualifier, blanks aside.
-func (s Splitter) Opens(text []byte, p Piece) bool {
-	return p.QuotesAfter > p.QuotesBefore && isPadding(text[p.Start:][:bytes.Index(text[p.Start:p.End], []byte(s.walker.dialect.Quote))])
+func (s *Splitter) Opens(text []byte, p Piece) bool {
+	return p.QuotesAfter > p.QuotesBefore && s.opens(text[p.Start:p.End])
+}
+
+func (s *Splitter) opens(piece []byte) bool {
+	for ; len(piece) > 0 && !HasToken(piece, s.walker.dialect.Quote); piece = piece[1:] {
+		if !isPadding(piece[0]) {
+			return false
+		}
+	}
+	return len(piece) > 0
 }
 
 // Closes reports whether a piece ends with a qualifier, blanks aside.
-func (s Splitter) Closes(text []byte, p Piece) bool {
-	quote := s.walker.dialect.Quote
-	return p.QuotesAfter > p.QuotesBefore && isPadding(text[p.Start:p.End][bytes.LastIndex(text[p.Start:p.End], []byte(quote))+len(quote):])
+func (s *Splitter) Closes(text []byte, p Piece) bool {
+	return p.QuotesAfter > p.QuotesBefore && s.closes(text[p.Start:p.End])
 }
 
-func isPadding(text []byte) bool {
-	return !slices.ContainsFunc(text, func(c byte) bool { return c != ' ' && c != '\t' && c != '\r' })
+func (s *Splitter) closes(piece []byte) bool {
+	quote := s.walker.dialect.Quote
+	for end := len(piece); end >= len(quote); end-- {
+		if HasToken(piece[end-len(quote):], quote) {
+			return true
+		}
+		if !isPadding(piece[end-1]) {
+			break
+		}
+	}
+	return false
 }
+
+func isPadding(c byte) bool { return c == ' ' || c == '\t' || c == '\r' }
 
 // Punctuation counts the delimiters in text that a space follows, as in prose.
-func (s Splitter) Punctuation(text []byte) int {
+func (s *Splitter) Punctuation(text []byte) int {
 	if s.spaced {
 		return 0
 	}
-	return bytes.Count(text, []byte(s.walker.dialect.Delimiter+" "))
+	return bytes.Count(text, s.punctuation)
 }
 
 // Separators counts the delimiters that are neither punctuation nor between qualifiers.
-func (s Splitter) Separators(text []byte) (count int) {
+func (s *Splitter) Separators(text []byte) (count int) {
 	quote, delimiter := []byte(s.walker.dialect.Quote), []byte(s.walker.dialect.Delimiter)
 	for paired := len(quote) > 0 && bytes.Count(text, quote)%2 == 0; len(text) > 0 && len(delimiter) > 0; {
 		outside, rest := text, []byte(nil)

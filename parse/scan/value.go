@@ -17,7 +17,19 @@ type span struct {
 // qualifiers, is b.Raw[start:end]. It trims, unescapes and recognises NULL as
 // the dialect says.
 func (w *Walker) AddField(b *record.Batch, origin, start, end int, qualified bool) {
+	if w.verbatim && !qualified {
+		b.Append(verbatimField(start, end))
+		return
+	}
 	b.Append(w.field(b, origin, span{start, end, true}, qualified))
+}
+
+func verbatimField(start, end int) record.Field {
+	f := record.Field{Start: uint32(start), End: uint32(end), Origin: uint32(start)}
+	if start == end {
+		f.Flags = record.Null
+	}
+	return f
 }
 
 func (w *Walker) field(b *record.Batch, origin int, value span, qualified bool) record.Field {
@@ -33,9 +45,11 @@ func (w *Walker) field(b *record.Batch, origin int, value span, qualified bool) 
 	}
 	if value.escaped || d.QuoteToken != "" {
 		text, spare := b.Raw[value.start:value.end], b.Spare()
-		if decoded := d.Unescape(spare, text, qualified); !bytes.Equal(decoded[len(spare):], text) {
+		decoded := d.Unescape(spare, text, qualified)
+		if !bytes.Equal(decoded[len(spare):], text) {
 			return b.Keep(origin, decoded, flags)
 		}
+		b.Keep(origin, decoded[:len(spare)], flags) // only the storage, which may have grown
 	}
 	return record.Field{Start: uint32(value.start), End: uint32(value.end), Origin: uint32(origin), Flags: flags}
 }

@@ -18,6 +18,8 @@ type Walker struct {
 	lookahead int
 	// plainDelimiter says that the delimiter is one byte, with which no other token begins.
 	plainDelimiter bool
+	// verbatim says that an unqualified field is its value, and NULL only if it is empty.
+	verbatim bool
 	// These are indexed by byte.
 	bareStops, blanks [256]bool
 }
@@ -38,6 +40,7 @@ func NewWalker(d Dialect) *Walker {
 		}
 	}
 	w.plainDelimiter = len(d.Delimiter) == 1 && !slices.ContainsFunc(stops[1:], func(token string) bool { return strings.HasPrefix(token, d.Delimiter) })
+	w.verbatim = !d.Trim && d.Null == "" && d.QuoteToken == "" && (d.Quote != "" || w.escape == "")
 	w.lookahead = max(len(d.Delimiter), len(d.Quote), len(d.Newline), len("\r\n")) + len(d.Quote) + len(w.escape)
 	w.blanks[' '], w.blanks['\t'] = d.Trim && d.Blank(' '), d.Trim && d.Blank('\t')
 	return w
@@ -48,24 +51,59 @@ func NewWalker(d Dialect) *Walker {
 // must have that many fields. With a fault, or with a zero row when more text
 // is needed, b is left as it was.
 func (w *Walker) Record(b *record.Batch, at int, atEOF bool) (record.Row, *record.Fault) {
-	had := len(b.Fields())
-	row, reached, fault := w.fields(b, at)
-	certain := atEOF || reached+w.lookahead <= len(b.Raw) || fault == nil && row.Next > row.End && w.dialect.Newline == ""
-	if !certain {
-		fault = nil
+	row, bad := w.record(b, at, atEOF)
+	if bad.err == nil {
+		return row, nil
 	}
-	if !certain || fault != nil {
-		b.Resize(had)
-		return record.Row{}, fault
-	}
-	return row, nil
+	return row, bad.describe(new(record.Fault), b.Columns)
 }
 
-// First resets b to the record that text begins with, unless that has a fault. The text must end where a line does.
-func (w *Walker) First(b *record.Batch, text []byte, columns int) *record.Fault {
+// A syntaxError is a fault that has not been put into words, which most callers have no use for.
+type syntaxError struct {
+	err error
+	// fields is the count, if that is what is wrong.
+	at, fields int
+}
+
+// describe sets fault to e, and keeps its message if that is the same.
+func (e syntaxError) describe(fault *record.Fault, columns int) *record.Fault {
+	if e.fields == 0 {
+		*fault = record.Fault{At: e.at, Err: e.err}
+		return fault
+	}
+	message := fault.Message
+	if fault.Got != e.fields || fault.Want != columns {
+		message = fmt.Sprintf("the record has %s, but the table has %d", record.Counted(e.fields, "field"), columns)
+	}
+	*fault = record.Fault{At: e.at, Err: e.err, Want: columns, Got: e.fields, Message: message}
+	return fault
+}
+
+func (w *Walker) record(b *record.Batch, at int, atEOF bool) (record.Row, syntaxError) {
+	had := len(b.Fields())
+	row, reached, bad := w.fields(b, at)
+	certain := atEOF || reached+w.lookahead <= len(b.Raw) || bad.err == nil && row.Next > row.End && w.dialect.Newline == ""
+	if !certain {
+		bad = syntaxError{}
+	}
+	if !certain || bad.err != nil {
+		b.Resize(had)
+		return record.Row{}, bad
+	}
+	return row, bad
+}
+
+// First resets b to the record that text begins with, and reports whether that is sound. The text must end where a line does.
+func (w *Walker) First(b *record.Batch, text []byte, columns int) (sound bool) {
 	b.Reset(text, columns)
-	row, fault := w.Record(b, 0, true)
+	row, bad := w.record(b, 0, true)
 	b.Rows, b.Raw = append(b.Rows, row), text[:row.Next]
+	return bad.err == nil
+}
+
+// Fault returns why the record that text begins with is not sound, or nil. The text must end where a line does.
+func (w *Walker) Fault(text []byte, columns int) *record.Fault {
+	_, fault := w.Record(&record.Batch{Raw: text, Columns: columns}, 0, true)
 	return fault
 }
 
@@ -73,24 +111,27 @@ func (w *Walker) First(b *record.Batch, text []byte, columns int) *record.Fault 
 // text[at] has, or zeros if it is not well-formed. It keeps no fields, so a
 // line of any width takes no memory. The text must end where a line does.
 func (w *Walker) Measure(text []byte, at int) (next, fields int) {
-	row, _, fault := w.fields(&record.Batch{Raw: text, Columns: 1}, at)
-	if fault != nil {
-		return int(row.Next), fault.Got
-	}
-	return int(row.Next), 1
+	row, _, bad := w.fields(&record.Batch{Raw: text, Columns: countOnly}, at)
+	return int(row.Next), bad.fields
 }
 
+// countOnly is a number of columns that makes every field surplus.
+const countOnly = -1
+
 // fields also returns how far it looked.
-func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int, fault *record.Fault) {
+func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int, bad syntaxError) {
 	text, d := b.Raw, &w.dialect
 	surplus := 0
 	for at, count := start, 1; ; count++ {
+		if w.verbatim && w.plainDelimiter {
+			at, count = w.addBare(b, at, count)
+		}
 		origin := w.skipBlanks(text, at)
 		var value span
 		qualified := HasToken(text[origin:], d.Quote)
 		if qualified {
 			if value = w.qualified(text, origin+len(d.Quote)); value.end < 0 {
-				return row, len(text), &record.Fault{At: origin, Err: record.ErrUnclosedQuote}
+				return row, len(text), syntaxError{err: record.ErrUnclosedQuote, at: origin}
 			}
 			at = w.skipBlanks(text, value.end+len(d.Quote))
 		} else {
@@ -105,9 +146,9 @@ func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int
 
 		if n := d.LineEnd(text[at:]); n > 0 || at == len(text) {
 			if b.Columns != 0 && count != b.Columns {
-				fault = countFault(surplus, b.Columns, count)
+				bad = syntaxError{record.ErrFieldCount, surplus, count}
 			}
-			return record.Row{Start: uint32(start), End: uint32(at), Next: uint32(at + n)}, at, fault
+			return record.Row{Start: uint32(start), End: uint32(at), Next: uint32(at + n)}, at, bad
 		}
 		switch {
 		case HasToken(text[at:], d.Delimiter):
@@ -115,13 +156,29 @@ func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int
 				at, count = w.countBare(text, at, count)
 			}
 		case qualified:
-			return row, at, &record.Fault{At: at, Err: record.ErrTextAfterQuote}
+			return row, at, syntaxError{err: record.ErrTextAfterQuote, at: at}
 		case text[at] == '\r':
-			return row, at, &record.Fault{At: at, Err: record.ErrStrayCR}
+			return row, at, syntaxError{err: record.ErrStrayCR, at: at}
 		default:
-			return row, at, &record.Fault{At: at, Err: record.ErrBareQuote}
+			return row, at, syntaxError{err: record.ErrBareQuote, at: at}
 		}
 	}
+}
+
+// addBare adds the fields from b.Raw[at] on that hold no token and end at a delimiter, short of the last column.
+func (w *Walker) addBare(b *record.Batch, at, count int) (next, total int) {
+	text, delimiter := b.Raw, w.dialect.Delimiter[0]
+	for i := at; i < len(text); i++ {
+		if !w.bareStops[text[i]] {
+			continue
+		}
+		if text[i] != delimiter || b.Columns != 0 && count >= b.Columns {
+			break
+		}
+		b.Append(verbatimField(at, i))
+		at, count = i+1, count+1
+	}
+	return at, count
 }
 
 // countBare moves past the fields from text[at] on that hold no token, and adds them to count.
@@ -133,14 +190,6 @@ func (w *Walker) countBare(text []byte, at, count int) (next, total int) {
 		}
 	}
 	return at, count
-}
-
-// countFault reports a record with the wrong number of fields.
-func countFault(at, want, got int) *record.Fault {
-	return &record.Fault{
-		At: at, Err: record.ErrFieldCount, Want: want, Got: got,
-		Message: fmt.Sprintf("the record has %s, but the table has %d", record.Counted(got, "field"), want),
-	}
 }
 
 func (w *Walker) skipBlanks(text []byte, at int) int {
@@ -155,7 +204,7 @@ func (w *Walker) qualified(text []byte, start int) span {
 	quote := w.dialect.Quote
 	value := span{start: start, end: -1}
 	for at := start; ; {
-		found := bytes.Index(text[at:], []byte(quote))
+		found := Index(text[at:], quote)
 		if found < 0 {
 			return value
 		}

@@ -75,7 +75,7 @@ func (s *Scanner) repair() bool {
 		t.repairer = s.Repair(t.table)
 	}
 	damage := s.damageAt(t.table.Dialect, from)
-	fault := scan.NewWalker(t.table.Dialect).First(b, damage.Text, t.table.Columns)
+	fault := scan.NewWalker(t.table.Dialect).Fault(damage.Text, t.table.Columns)
 	if fault == nil {
 		return false
 	}

@@ -56,19 +56,6 @@ func Strict(d scan.Dialect) *Field {
 		`(?=` + capture(lineEndGroup, lineEnd+`|\z`) + `|` + delimiter + `)`)
 }
 
-// Loose matches text that is to be read as one qualified field. Blanks
-// may stand beside it, and a qualifier closes it only if nothing else follows.
-// Any other unescaped qualifier is a stray, and so is an escape character that
-// precedes the closing one.
-func Loose(d scan.Dialect, quotesOnly bool) *Field {
-	quote, blanks := anyOf(d.Quote), runOf(blanksOf(d)+"\r")
-	end := blanks + `\z`
-	escape := capture(escapeGroup, escapePattern(d, quotesOnly)) + `(?!` + end + `)`
-	stray := capture(strayGroup, `(?=`+quote+`|`+anyOf(d.EscapeChar())+quote+end+`).`)
-	body := many(runWithout(d.Quote, d.EscapeChar()), `(?!`+quote+end+`)(?:`+escape+`|`+stray+`|.)`)
-	return compilePattern(`\G` + blanks + quote + capture(qualifiedGroup, body) + quote + end)
-}
-
 // Abutting finds the next pair of qualifiers, and any text right against their
 // outer sides, where a delimiter may be missing.
 func Abutting(d scan.Dialect) *Field {

@@ -111,11 +111,13 @@ func (c *columnEvidence) traits(value []byte, qualified bool) traitSet {
 			traits |= 1 << leadingBlank
 		}
 	}
-	if len(value) > 2*c.longest+2 {
+	if c.isOverlong(value) {
 		traits |= 1 << overlong
 	}
 	return traits
 }
+
+func (c *columnEvidence) isOverlong(value []byte) bool { return len(value) > 2*c.longest+2 }
 
 // breaks reports whether a value is not of the column's evident shape.
 func (c *columnEvidence) breaks(traits traitSet) bool {

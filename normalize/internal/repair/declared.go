@@ -19,7 +19,7 @@ func (s *search) byContract(column int, value []byte, p price) price {
 	case scan.Invalid:
 		p.cost += costUndeclared
 	case scan.Valid:
-		p.objection = nil
+		p.objection = noObjection
 	case scan.Undeclared:
 	}
 	return p

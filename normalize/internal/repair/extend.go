@@ -2,7 +2,6 @@ package repair
 
 import (
 	"bytes"
-	"cmp"
 
 	"github.com/flatiron/flatiron/parse/column"
 	"github.com/flatiron/flatiron/parse/scan"
@@ -37,7 +36,7 @@ func (s *search) extend(g candidate) {
 		}
 	case !g.qualified:
 		// One objection makes a rival. More empty pieces would only multiply the readings.
-		if g.extra.objection != nil && s.allEmpty(g.last+1, g.last+1) {
+		if g.extra.objection != noObjection && s.allEmpty(g.last+1, g.last+1) {
 			return
 		}
 		extra = s.bareDelimiterPrice(&g)
@@ -61,7 +60,7 @@ func (s *search) joinPrice(line int) (extra price, possible bool) {
 		return extra, false
 	}
 	lineFit := s.lineFit(line)
-	if lineFit.recordLike() && (lineFit.full || !s.lines[line-1].foreign) {
+	if s.recordLike(line) && (lineFit.full || !s.lines[line-1].foreign) {
 		extra.cost = costJoinRecord
 	}
 	return extra, !lineFit.sound || lineFit.prose
@@ -85,10 +84,13 @@ func (s *search) qualifiedPrice(g *candidate) price {
 // closesWithin reports whether the qualifier that ends a field so far may
 // instead be escaped, or the end of a quotation within the value.
 func (s *search) closesWithin(g *candidate, quotes int) bool {
-	quote := []byte(s.dialect.Quote)
-	_, text, _ := bytes.Cut(s.text[s.pieces[g.first].Start:s.pieces[g.last].End], quote)
+	quote, text := []byte(s.dialect.Quote), s.text[s.pieces[g.first].Start:s.pieces[g.last].End]
+	if quotes%2 == 0 && bytes.IndexByte(text, s.escapeChar[0]) < 0 {
+		return false
+	}
+	_, text, _ = bytes.Cut(text, quote)
 	body := text[:max(0, bytes.LastIndex(text, quote))]
-	if escaped := bytes.HasSuffix(body, []byte(cmp.Or(s.dialect.Escape.Char, `\`))); escaped || quotes%2 == 0 {
+	if escaped := bytes.HasSuffix(body, s.escapeChar); escaped || quotes%2 == 0 {
 		return escaped
 	}
 	_, open := strayPrice(s.dialect, body)

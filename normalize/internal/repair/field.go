@@ -14,23 +14,27 @@ import (
 type escapeStyle struct {
 	dialect scan.Dialect
 	walker  *scan.Walker
-	pattern *pattern.Field
+	pattern *pattern.LooseField
 	// quotesOnly says that the escape character is not the table's. It is then
 	// data, except before a qualifier.
 	quotesOnly bool
 }
 
+// escapeCharOf returns the character that may escape in a damaged field.
+func escapeCharOf(d scan.Dialect) string { return cmp.Or(d.Escape.Char, `\`) }
+
 // escapeStyles returns the table's own style, then no escapes, then the others.
 func escapeStyles(t scan.Table) (styles []escapeStyle) {
 	d := t.Dialect
-	char := cmp.Or(d.Escape.Char, `\`)
+	char := escapeCharOf(d)
 	escapes := []dialect.Escape{d.Escape, {}, {Doubled: true}, {Char: char}, {Doubled: true, Char: char}}
 	if d.LongQuote() || d.Quote == "" || t.Given.Escape != nil && d.Escape == (dialect.Escape{}) {
 		escapes = escapes[:1]
 	}
 	for i, escape := range escapes {
 		if d.Escape = escape; i == 0 || !slices.Contains(escapes[:i], escape) && d.Validate() == nil {
-			styles = append(styles, escapeStyle{dialect: d, walker: scan.NewWalker(d), quotesOnly: escape.Char != t.Dialect.Escape.Char && escape.Char != ""})
+			quotesOnly := escape.Char != t.Dialect.Escape.Char && escape.Char != ""
+			styles = append(styles, escapeStyle{dialect: d, walker: scan.NewWalker(d), pattern: pattern.Loose(d, quotesOnly), quotesOnly: quotesOnly})
 		}
 	}
 	return styles
@@ -50,56 +54,63 @@ func (e *escapeStyle) unescape(dst, text []byte) []byte {
 	}
 }
 
-// usable reports whether text has each kind of escape that the style knows.
-func (e *escapeStyle) usable(text []byte) bool {
-	d := &e.dialect
-	return (!d.Doubles() || bytes.Contains(text, []byte(d.Quote+d.Quote))) && bytes.Contains(text, []byte(d.EscapeChar()))
+// A fieldReading is one way to read a run of pieces as a field.
+type fieldReading struct {
+	cell  cell
+	value []byte
+	price
 }
 
-// readQualified offers each way to read a run of pieces as one qualified field.
-func (s *search) readQualified(g candidate) {
-	d, quotes := s.dialect, s.quotes(g.first, g.last)
-	if quotes < 2 {
-		return
+// qualifiedReadings returns each way to read a run of pieces as one qualified field. They are valid until the next call.
+func (s *search) qualifiedReadings(g *candidate) []fieldReading {
+	quotes := s.quotes(g.first, g.last)
+	if s.fieldReadings, s.values = s.fieldReadings[:0], s.values[:0]; quotes < 2 {
+		return nil
 	}
 	whole := span{s.pieces[g.first].Start, s.pieces[g.last].End}
-	body := span{whole.start + len(d.Quote), whole.end - len(d.Quote)}
-	if quotes == 2 && s.readEnclosed(g, whole) {
-		return
+	if quotes == 2 && s.readEnclosed(whole) {
+		return s.fieldReadings
 	}
-	s.runes, s.values = pattern.Widen(s.runes[:0], s.bytes(whole)), s.values[:0]
-	var earlier [5][]byte
-	for i := range s.styles {
+	s.work += workPerQuote * quotes
+	own := s.styles[0].pattern.Match(s.bytes(whole))
+	if s.addMatch(0, whole, &own); !own.Stray.Found || g.extra.objection != noObjection {
+		return s.fieldReadings
+	}
+	body := s.bytes(whole)[own.Body.Start:own.Body.End]
+	doubled, escaped := bytes.Contains(body, s.doubledQuote), bytes.Contains(body, s.escapeChar)
+	for i := 1; i < len(s.styles); i++ {
+		// A style is tried if the text has each kind of escape that it knows.
 		style := &s.styles[i]
-		if i > 0 && (g.extra.objection != nil || !style.usable(s.bytes(body))) {
+		if style.dialect.Escape.Doubled && !doubled || style.dialect.Escape.Char != "" && !escaped {
 			continue
 		}
-		if style.pattern == nil {
-			style.pattern = pattern.Loose(style.dialect, style.quotesOnly)
+		if s.work += workPerQuote * quotes; doubled || escaped {
+			m := style.pattern.Match(s.bytes(whole))
+			s.addMatch(i, whole, &m)
 		}
-		s.work += workPerQuote * quotes
-		m := style.pattern.Match(s.runes, 0)
-		if !m.Whole.Found {
-			return
-		}
-		body = span{whole.start + m.Qualified.Start, whole.start + m.Qualified.End}
-		value := s.bytes(body)
-		if had := len(s.values); m.Escape.Found {
-			s.values = style.unescape(s.values, value)
-			value = s.values[had:]
-		}
-		if !slices.ContainsFunc(earlier[:i], func(v []byte) bool { return bytes.Equal(v, value) }) || i == 0 {
-			s.offer(g, cell{body, uint8(i), true}, value, s.loosePrice(i, &m, value))
-		}
-		if earlier[i] = value; i == 0 && !m.Stray.Found {
-			return
-		}
+	}
+	return s.fieldReadings
+}
+
+// addMatch adds the reading of a field in one style, unless an earlier style gave the same value.
+func (s *search) addMatch(style int, whole span, m *pattern.LooseMatch) {
+	if !m.Body.Found {
+		return
+	}
+	body := span{whole.start + m.Body.Start, whole.start + m.Body.End}
+	value := s.bytes(body)
+	if had := len(s.values); m.Escaped {
+		s.values = s.styles[style].unescape(s.values, value)
+		value = s.values[had:]
+	}
+	if !slices.ContainsFunc(s.fieldReadings, func(r fieldReading) bool { return bytes.Equal(r.value, value) }) {
+		s.fieldReadings = append(s.fieldReadings, fieldReading{cell{body, uint8(style), true, m.Escaped}, value, s.loosePrice(style, s.bytes(whole), m, value)})
 	}
 }
 
 // readEnclosed spares the patterns a field whose only qualifiers stand at its
 // ends, spaces aside, unless it holds an escape character. Most fields are such.
-func (s *search) readEnclosed(g candidate, whole span) bool {
+func (s *search) readEnclosed(whole span) bool {
 	d, text, p := s.dialect, s.bytes(whole), price{}
 	if (text[0] == ' ' || text[len(text)-1] == ' ') && d.Blank(' ') {
 		whole.start = whole.end - len(bytes.TrimLeft(text, " "))
@@ -107,33 +118,33 @@ func (s *search) readEnclosed(g candidate, whole span) bool {
 			p = price{cost: costLoosened, fixes: droppedBlanks}
 		}
 	}
-	body, escape := span{whole.start + len(d.Quote), whole.start + len(text) - len(d.Quote)}, d.EscapeChar()
+	body := span{whole.start + len(d.Quote), whole.start + len(text) - len(d.Quote)}
 	if body.start > body.end || !scan.HasToken(text, d.Quote) || !scan.HasToken(s.text[body.end:], d.Quote) ||
-		escape != "" && bytes.IndexByte(text, escape[0]) >= 0 {
+		d.Escape.Char != "" && !d.LongQuote() && bytes.IndexByte(text, d.Escape.Char[0]) >= 0 {
 		return false
 	}
-	s.offer(g, cell{body, 0, true}, s.bytes(body), p)
+	s.fieldReadings = append(s.fieldReadings, fieldReading{cell{span: body, qualified: true}, s.bytes(body), p})
 	return true
 }
 
-// loosePrice says what it takes to read a field as a style's pattern matched it.
-func (s *search) loosePrice(style int, m *pattern.Match, value []byte) (p price) {
-	d, body, stray, escaped := s.dialect, m.Qualified, m.Stray, m.Escape.Found
-	if !d.Trim && body.End-body.Start+2*len(d.Quote) < m.Whole.End {
+// loosePrice says what it takes to read a field's text as a style's pattern matched it.
+func (s *search) loosePrice(style int, text []byte, m *pattern.LooseMatch, value []byte) (p price) {
+	d := s.dialect
+	if !d.Trim && m.Body.End-m.Body.Start+2*len(d.Quote) < len(text) {
 		p.fixes |= droppedBlanks
 	}
-	if escaped && style > 0 {
+	if m.Escaped && style > 0 {
 		p.fixes |= readOtherEscape
 	}
 	switch {
-	case !stray.Found:
-	case s.runes[stray.Start] == rune(d.Quote[0]):
+	case !m.Stray.Found:
+	case text[m.Stray.Start] == d.Quote[0]:
 		strays, _ := strayPrice(d, value)
 		p = p.plus(strays)
 	default:
 		p.fixes |= keptEscapeChar
 	}
-	if stray.Found && escaped && (style > 0 || !s.sample.escapes && d.Escape.Char == "") {
+	if m.Stray.Found && m.Escaped && (style > 0 || !s.sample.escapes && d.Escape.Char == "") {
 		p.cost += costHalfEscaped
 	}
 	if p.fixes != 0 {
@@ -142,8 +153,8 @@ func (s *search) loosePrice(style int, m *pattern.Match, value []byte) (p price)
 	return p
 }
 
-// readBare offers a run of pieces as one unqualified field.
-func (s *search) readBare(g candidate) {
+// bareReading reads a run of pieces as one unqualified field.
+func (s *search) bareReading(g *candidate) fieldReading {
 	whole, line := span{s.pieces[g.first].Start, s.pieces[g.last].End}, s.lineOf[g.last]
 	value := s.bytes(whole)
 	if s.dialect.Trim {
@@ -168,18 +179,20 @@ func (s *search) readBare(g candidate) {
 			p.objection = joinsRecords
 		}
 	}
-	s.offer(g, cell{whole, 0, false}, value, p)
+	return fieldReading{cell{span: whole}, value, p}
 }
 
-// misfit says how ill a value suits its column.
-func (s *search) misfit(g *candidate, index int, value []byte, damage price) price {
+// misfit says how ill a field suits its column, after fields that needed the earlier fixes.
+func (s *search) misfit(g *candidate, index int, earlier fix, field *fieldReading) price {
+	value, damage := field.value, field.price
 	if s.dialect.Null != "" && !g.qualified && string(value) == s.dialect.Null {
 		value = nil
 	}
-	if damage.fixes&(keptStrayQuote|keptCR) != 0 {
+	column := &s.expected.columns[index]
+	// Strays cannot change the traits of short text.
+	if damage.fixes&(keptStrayQuote|keptCR) != 0 && (s.table.Fits != nil || column.isOverlong(value) || !s.beginsWithLetter(value)) {
 		value = s.withoutStrays(value)
 	}
-	column := &s.expected.columns[index]
 	traits := column.traits(value, g.qualified)
 	if damage.fixes&keptStrayQuote != 0 && s.opens(g.first) != s.closes(g.last) {
 		// One of the qualifiers that the column expects was lost.
@@ -187,10 +200,10 @@ func (s *search) misfit(g *candidate, index int, value []byte, damage price) pri
 	}
 	p := s.byContract(index, value, column.misfit(traits))
 	switch {
-	case p.objection != nil:
+	case p.objection != noObjection:
 	case traits.has(leadingBlank) && column.costs[leadingBlank] == costLeadingBlank && damage.fixes&keptStrayQuote != 0:
 		p.objection = splitsValue
-	case s.paths[g.after].fixes&keptDelimiter != 0 && column.isFirstFigure(traits):
+	case earlier&keptDelimiter != 0 && column.isFirstFigure(traits):
 		// The record may instead have a figure too many.
 		p.objection = mergesFields
 	case g.tight && traits.has(overlong) && column.costs[overlong] == costUnseen:

@@ -24,7 +24,7 @@ func (s *search) objectionTo(p *path, index int, orphan *textLine) objection {
 	case orphan != nil && s.mayGoOn(p, orphan):
 		return leavesFragment
 	}
-	return nil
+	return noObjection
 }
 
 // mayBeOutside reports whether the lines up to index may be a preamble or a
@@ -33,7 +33,7 @@ func (s *search) mayBeOutside(index int) bool {
 	if s.damage.Header || s.damage.First {
 		return true
 	}
-	return s.sample.records > 0 && !s.lineFit(0).typed && (!s.hasLine(index+1) || !s.lineFit(index+1).recordLike())
+	return s.sample.records > 0 && !s.alignment(0).typed && (!s.hasLine(index+1) || !s.recordLike(index+1))
 }
 
 // mayGoOn reports whether an unqualified value at the end of a record may go on in the next line.
@@ -56,5 +56,5 @@ func (s *search) objectionToDrop(p *path, piece int) objection {
 		!s.endsLine(piece) && !s.opens(piece+1) && isText(s.piece(piece+1)) {
 		return dropsData
 	}
-	return nil
+	return noObjection
 }

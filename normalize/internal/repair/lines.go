@@ -30,7 +30,7 @@ type cutter struct {
 	table    scan.Table
 	dialect  *scan.Dialect
 	walker   *scan.Walker
-	splitter scan.Splitter
+	splitter *scan.Splitter
 	abutting *pattern.Field
 
 	text   []byte
@@ -46,8 +46,9 @@ type cutter struct {
 	// addingDelimiter also cuts the first line where a delimiter may be missing beside a qualifier.
 	addingDelimiter bool
 
-	scratch record.Batch
-	runes   []rune
+	scratch  record.Batch
+	runes    []rune
+	stripped []byte
 }
 
 // restart cuts the line at an offset, unless it has too many pieces.
@@ -79,10 +80,14 @@ func (c *cutter) cutNext() {
 	line.last, line.end = len(c.pieces)-1, c.pieces[len(c.pieces)-1].End
 	line.hasCR = c.dialect.Newline == "" && bytes.IndexByte(c.text[line.start:line.end], '\r') >= 0
 	line.foreign = c.table.LineEnd != "" && string(c.text[line.end:line.next]) != c.table.LineEnd
-	for c.trimEdges(&line); len(c.lineOf) < len(c.pieces); {
-		c.lineOf = append(c.lineOf, len(c.lines))
+	if line.hasCR || c.table.TrailingDelimiter {
+		c.trimEdges(&line)
 	}
-	c.lines, c.uncut = append(c.lines, line), line.next
+	lineOf := c.lineOf
+	for range len(c.pieces) - len(lineOf) {
+		lineOf = append(lineOf, len(c.lines))
+	}
+	c.lineOf, c.lines, c.uncut = lineOf, append(c.lines, line), line.next
 }
 
 // missingDelimiters returns the offsets in the next line where text stands right against a qualified value.
@@ -135,18 +140,28 @@ func (c *cutter) endsLine(piece int) bool { return c.lines[c.lineOf[piece]].last
 // strictEnd returns where the next record begins, if a well-formed one of so
 // many columns begins at the offset, and otherwise 0.
 func (c *cutter) strictEnd(at, columns int) int {
-	if c.walker.First(&c.scratch, c.text[at:], columns) != nil {
+	if !c.walker.First(&c.scratch, c.text[at:], columns) {
 		return 0
 	}
 	return at + len(c.scratch.Raw)
 }
 
-// withoutStrays returns a value as its shape is judged: 12" is still a number.
+// withoutStrays returns a value as its shape is judged: 12" is still a number. It is valid until the next call.
 func (c *cutter) withoutStrays(value []byte) []byte {
-	if quote := []byte(c.dialect.Quote); len(quote) > 0 && bytes.Contains(value, quote) {
-		value = bytes.ReplaceAll(value, quote, nil)
+	c.stripped = c.stripped[:0]
+	for quote := c.dialect.Quote; quote != ""; {
+		at := scan.Index(value, quote)
+		if at < 0 {
+			break
+		}
+		c.stripped, value = append(c.stripped, value[:at]...), value[at+len(quote):]
 	}
-	return bytes.TrimRight(value, "\r")
+	c.stripped = append(c.stripped, value...)
+	return bytes.TrimRight(c.stripped, "\r")
+}
+
+func (c *cutter) beginsWithLetter(value []byte) bool {
+	return len(value) > 0 && scan.IsLetter(value[0]) && !scan.HasToken(value, c.dialect.Quote)
 }
 
 func (c *cutter) opens(piece int) bool { return c.splitter.Opens(c.text, c.pieces[piece]) }

@@ -1,5 +1,7 @@
 package repair
 
+import "math/bits"
+
 // Readings are ranked by cost. A point stands for roughly halving the odds
 // that an exporter wrote the text that way.
 const (
@@ -39,23 +41,40 @@ const (
 
 // An objection is a reason never to apply a reading. Such a reading still competes:
 // if it is the likeliest, the record is refused rather than read another way.
-type objection *string
+type objection uint8
 
-var (
-	breaksShape      = new("would break a column that has held only numbers or dates")
-	splitsNumber     = new("has a delimiter beside digits, which may be a number or a field of its own")
-	mergesFields     = new("would merge what may be separate fields")
-	splitsValue      = new("would split what may be one qualified value")
-	joinsRecords     = new("would join lines that may be separate")
-	endsEarlierValue = new("begins with what may be the end of an earlier line's value")
-	keepsEscape      = new("would keep a backslash that may be an escape")
-	otherTable       = new("would cut down what may be a record of a wider table")
-	cutOff           = new("has no line end, so the file may have been cut off")
-	extendsSound     = new("would extend the record before, which is sound alone")
-	outsideTable     = new("would make a record of lines that may be outside the table")
-	dropsData        = new("would drop a delimiter that may be part of a value")
-	leavesFragment   = new("would leave out the next line, which may be the rest of a value")
+const (
+	noObjection objection = iota
+	breaksShape
+	splitsNumber
+	mergesFields
+	splitsValue
+	joinsRecords
+	endsEarlierValue
+	keepsEscape
+	otherTable
+	cutOff
+	extendsSound
+	outsideTable
+	dropsData
+	leavesFragment
 )
+
+var objectionTexts = [...]string{
+	breaksShape:      "would break a column that has held only numbers or dates",
+	splitsNumber:     "has a delimiter beside digits, which may be a number or a field of its own",
+	mergesFields:     "would merge what may be separate fields",
+	splitsValue:      "would split what may be one qualified value",
+	joinsRecords:     "would join lines that may be separate",
+	endsEarlierValue: "begins with what may be the end of an earlier line's value",
+	keepsEscape:      "would keep a backslash that may be an escape",
+	otherTable:       "would cut down what may be a record of a wider table",
+	cutOff:           "has no line end, so the file may have been cut off",
+	extendsSound:     "would extend the record before, which is sound alone",
+	outsideTable:     "would make a record of lines that may be outside the table",
+	dropsData:        "would drop a delimiter that may be part of a value",
+	leavesFragment:   "would leave out the next line, which may be the rest of a value",
+}
 
 // A price is what a reading, or a part of one, takes.
 type price struct {
@@ -65,7 +84,7 @@ type price struct {
 }
 
 func (p price) plus(q price) price {
-	if p.objection == nil {
+	if p.objection == noObjection {
 		p.objection = q.objection
 	}
 	return price{p.cost + q.cost, p.fixes | q.fixes, p.objection}
@@ -110,7 +129,13 @@ var fixNames = [...]string{
 	"kept unqualified JSON as one value",
 }
 
+// describe names the fixes. The caller must not change the names.
 func (f fix) describe() (names []string) {
+	if f &^= leftOpen; bits.OnesCount16(uint16(f)) == 1 {
+		// Most repairs have one, which then takes no memory.
+		i := bits.TrailingZeros16(uint16(f))
+		return fixNames[i : i+1 : i+1]
+	}
 	for i, name := range fixNames {
 		if f&(1<<i) != 0 {
 			names = append(names, name)

@@ -7,6 +7,8 @@ type cell struct {
 	span
 	style     uint8
 	qualified bool
+	// escaped says that a qualified value has escapes to undo.
+	escaped bool
 }
 
 // A reading is a whole record. Its line end is [end, next).
@@ -27,7 +29,7 @@ type outcome struct {
 }
 
 func (o outcome) winner() *reading {
-	if len(o.readings) != 1 || o.readings[0].objection != nil || o.unfinished {
+	if len(o.readings) != 1 || o.readings[0].objection != noObjection || o.unfinished {
 		return nil
 	}
 	return &o.readings[0]
@@ -40,17 +42,18 @@ func (s *search) build(b *record.Batch, r *reading) {
 	b.Rows, b.Repairs = append(b.Rows, record.Row{End: uint32(r.end - r.start), Next: uint32(r.next - r.start)}), r.fixes.describe()
 	for _, c := range r.cells {
 		start, end := c.start-r.start, c.end-r.start
-		for d.Trim && !c.qualified && start < end && d.Blank(b.Raw[start]) {
-			start++
-		}
-		origin := start
-		if c.qualified {
-			origin -= len(d.Quote)
-		}
-		if style := &s.styles[c.style]; style.quotesOnly {
-			b.Append(b.Keep(origin, style.unescape(b.Spare(), b.Raw[start:end]), record.Qualified))
-		} else {
-			style.walker.AddField(b, origin, start, end, c.qualified)
+		switch origin := start - len(d.Quote); {
+		case !c.qualified:
+			for d.Trim && start < end && d.Blank(b.Raw[start]) {
+				start++
+			}
+			s.walker.AddField(b, start, start, end, false)
+		case s.styles[c.style].quotesOnly:
+			b.Append(b.Keep(origin, s.styles[c.style].unescape(b.Spare(), b.Raw[start:end]), record.Qualified))
+		case c.escaped || d.QuoteToken != "":
+			s.styles[c.style].walker.AddField(b, origin, start, end, true)
+		default:
+			b.Add(origin, start, end, record.Qualified)
 		}
 	}
 	fillRecord(b)

@@ -4,13 +4,12 @@ import (
 	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
-	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // refuse says why no reading was applied, and which lines go with the record.
-func (r *repairer) refuse(damage scan.Damage, found outcome) (start, end int, fault *record.Fault) {
+func (r *repairer) refuse(found outcome) (start, end int, fault *record.Fault) {
 	const shown = 3
-	fault = &damage.Fault
+	fault = new(r.damage.Fault)
 	for i := range min(len(found.readings), shown) {
 		r.build(&r.scratch, &found.readings[i])
 		fault.Readings = append(slices.Clip(fault.Readings), r.scratch.Strings(0))
@@ -18,10 +17,10 @@ func (r *repairer) refuse(damage scan.Damage, found outcome) (start, end int, fa
 	if found.objects(cutOff) && fault.Hints == nil {
 		fault.Hints = record.Hints("if the file is complete, add a line end to it")
 	}
-	if r.repairs(damage) {
+	if r.mayRepair {
 		fault.Message = fault.Problem() + ", and " + found.reason()
 	}
-	start, end = r.refusedLines(damage, found)
+	start, end = r.refusedLines(found)
 	return start, end, fault
 }
 
@@ -34,7 +33,7 @@ func (o outcome) reason() string {
 	case len(o.readings) > 1:
 		return "more than one repair fits"
 	}
-	return "the likeliest repair " + *o.readings[0].objection
+	return "the likeliest repair " + objectionTexts[o.readings[0].objection]
 }
 
 func (o outcome) objects(d objection) bool {
@@ -43,7 +42,8 @@ func (o outcome) objects(d objection) bool {
 
 // refusedLines returns the lines that belong to the record however it is read,
 // so that its later lines are not taken for records.
-func (r *repairer) refusedLines(damage scan.Damage, found outcome) (start, end int) {
+func (r *repairer) refusedLines(found outcome) (start, end int) {
+	damage := &r.damage
 	_, next := r.table.Dialect.CutLine(damage.Text[damage.At:])
 	start, end = damage.At, max(damage.At+next, r.wellFormed)
 	if len(found.readings) == 0 || found.objects(joinsRecords) {

@@ -1,11 +1,9 @@
 package repair
 
 import (
-	"errors"
 	"math"
 	"slices"
 
-	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
@@ -16,11 +14,17 @@ import (
 type search struct {
 	cutter
 	styles []escapeStyle
-	pad    bool
+	// These are what the styles take for an escape.
+	doubledQuote, escapeChar []byte
+	pad                      bool
+	// judgesBySample says that a value with no qualifier is judged as it stands, and by the sample alone.
+	judgesBySample bool
 
 	damage scan.Damage
 	// expected is the evidence by which values are judged: the sample's, or a header's.
 	expected *evidence
+	// miscounted says that only the count of its fields is wrong.
+	miscounted bool
 	// wellFormed is where the record ends, if only its count of fields is wrong.
 	wellFormed int
 	// amongWider says that it has too many, and that neither neighbour is sound.
@@ -34,7 +38,9 @@ type search struct {
 	// limit is the cost from which a reading is no rival to the best one.
 	limit int
 
-	values []byte
+	// These hold the readings of one field, and their unescaped values.
+	fieldReadings []fieldReading
+	values        []byte
 }
 
 // A path is a reading of the pieces up to last, as so many columns.
@@ -53,8 +59,7 @@ func (s *search) rank() (readings []reading, unfinished bool) {
 		return nil, false
 	}
 	unfinished = !s.run()
-	if at := s.damage.At; !unfinished && at > 0 && at <= scan.RepairWindow && !s.lineFit(0).recordLike() && (s.wellFormed == 0 || !s.opens(0)) {
-		// The line may be the rest of the record before.
+	if !unfinished && s.mayEndPrevious() {
 		unfinished = s.restart(0, false) && !s.run()
 	}
 	if !unfinished && !s.hopeful() && s.restart(s.damage.At, true) && s.lines[0].fixes&addedDelimiter != 0 {
@@ -64,24 +69,26 @@ func (s *search) rank() (readings []reading, unfinished bool) {
 	return slices.DeleteFunc(s.found, func(r reading) bool { return r.cost >= s.limit }), unfinished
 }
 
+// mayEndPrevious reports whether the first line may be the rest of the record before.
+func (s *search) mayEndPrevious() bool {
+	return s.damage.At > 0 && s.damage.At <= scan.RepairWindow && !s.recordLike(0) && (s.wellFormed == 0 || !s.opens(0))
+}
+
 // isPlainlyShort spares the search where a well-formed line begins as the records do, and so does the next.
 func (s *search) isPlainlyShort() bool {
 	return s.wellFormed == s.lines[0].next && s.damage.Fault.Got < s.damage.Fault.Want && !s.lines[0].foreign &&
-		s.lineFit(0).fits && s.hasLine(1) && s.lineFit(1).fits
+		s.alignment(0).fits && s.hasLine(1) && s.alignment(1).fits
 }
 
 // hopeful reports whether a reading has been found that could be applied.
 func (s *search) hopeful() bool {
-	return slices.ContainsFunc(s.found, func(r reading) bool { return r.objection == nil })
+	return slices.ContainsFunc(s.found, func(r reading) bool { return r.objection == noObjection })
 }
 
 func (s *search) wellFormedEnd() (end int, suspect bool) {
-	if !errors.Is(s.damage.Fault.Err, record.ErrFieldCount) {
-		return 0, false
-	}
 	end = s.strictEnd(s.damage.At, s.damage.Fault.Got)
 	for line := 1; s.lines[line-1].next < end; line++ {
-		if !s.hasLine(line) || s.lineFit(line).recordLike() {
+		if !s.hasLine(line) || s.recordLike(line) {
 			return 0, true
 		}
 	}
@@ -115,25 +122,29 @@ func (s *search) read(g candidate) {
 	if !g.qualified || s.closes(g.last) {
 		s.work += (s.pieces[g.last].End - s.pieces[g.first].Start) / 2
 		if g.qualified {
-			s.readQualified(g)
+			readings := s.qualifiedReadings(&g)
+			for i := range readings {
+				s.offer(&g, &readings[i])
+			}
 		} else {
-			s.readBare(g)
+			field := s.bareReading(&g)
+			s.offer(&g, &field)
 		}
 	}
 	s.extend(g)
 }
 
 // offer extends a path with one reading of a field.
-func (s *search) offer(g candidate, c cell, value []byte, damage price) {
+func (s *search) offer(g *candidate, field *fieldReading) {
 	before := &s.paths[g.after]
-	if !s.sparesEarlier(&g, g.extra.plus(damage)) {
+	if !s.sparesEarlier(g, g.extra.plus(field.price)) {
 		return
 	}
-	total := before.plus(g.extra).plus(damage).plus(s.misfit(&g, before.columns, value, damage))
-	if n := len(s.mended); damage.fixes != 0 && total.objection == nil && (n == 0 || s.mended[n-1].piece < g.first) {
+	total := before.plus(g.extra).plus(field.price).plus(s.misfit(g, before.columns, before.fixes, field))
+	if n := len(s.mended); field.fixes != 0 && total.objection == noObjection && (n == 0 || s.mended[n-1].piece < g.first) {
 		s.mended = append(s.mended, mendedField{g.first, total.cost})
 	}
-	s.follow(path{total, g.last, before.columns + 1, g.after, c})
+	s.follow(path{total, g.last, before.columns + 1, g.after, field.cell})
 }
 
 // sparesEarlier reports whether a field leaves the sound record before the

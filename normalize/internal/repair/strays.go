@@ -2,7 +2,6 @@ package repair
 
 import (
 	"bytes"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/flatiron/flatiron/parse/scan"
@@ -17,7 +16,7 @@ func strayPrice(d *scan.Dialect, value []byte) (p price, open bool) {
 	// inches counts pairs that ended after a digit, and so may not have ended.
 	inches, quote := 0, []byte(d.Quote)
 	for at := 0; ; at += len(quote) {
-		found := bytes.Index(value[at:], quote)
+		found := scan.Index(value[at:], d.Quote)
 		if found < 0 {
 			return p.plus(unpaired).plus(price{fixes: keptStrayQuote}), unpaired.cost > 0
 		}
@@ -64,9 +63,9 @@ const (
 
 func classOf(c byte) int {
 	switch {
-	case scan.IsDigit(c), 'a' <= c|0x20 && c|0x20 <= 'z', c >= utf8.RuneSelf:
+	case scan.IsDigit(c), scan.IsLetter(c), c >= utf8.RuneSelf:
 		return wordClass
-	case strings.IndexByte(" \t\r\n", c) >= 0:
+	case c == ' ', c == '\t', c == '\r', c == '\n':
 		return spaceClass
 	}
 	return punctuationClass

@@ -9,11 +9,11 @@ import (
 
 // opened returns the record inside the one qualified field that text begins with, or nil.
 func (r *repairer) opened(b *record.Batch, text []byte) *record.Batch {
-	if r.walker.First(b, text, 1) != nil || b.Fields()[0].Flags&record.Qualified == 0 {
+	if !r.walker.First(b, text, 1) || b.Fields()[0].Flags&record.Qualified == 0 {
 		return nil
 	}
 	value, inner := b.Value(b.Fields()[0]), &r.scratch
-	if r.walker.First(inner, value, r.table.Columns) != nil || int(inner.Rows[0].End) < len(value) || !r.dividesFields(inner) {
+	if !r.walker.First(inner, value, r.table.Columns) || int(inner.Rows[0].End) < len(value) || !r.dividesFields(inner) {
 		return nil
 	}
 	return inner
@@ -56,15 +56,14 @@ func (r *repairer) unwrap(b *record.Batch, text []byte) bool {
 }
 
 // readJSON reads a line that is sound once each field of valid JSON is taken whole.
-func (r *repairer) readJSON(b *record.Batch, text []byte) bool {
+func (r *repairer) readJSON(b *record.Batch, text []byte, end int) bool {
 	d := r.dialect
-	end, next := d.CutLine(text)
 	if d.Delimiter == "" || d.Quote == "" || bytes.IndexByte(text[:end], '{') < 0 && bytes.IndexByte(text[:end], '[') < 0 {
 		return false
 	}
 	pieces, _ := r.splitter.Line(nil, text[:end], 0, maxPieces)
 	// The walker reads a copy in which the JSON is plain letters.
-	masked, done, quotes, divided := bytes.Clone(text[:next]), 0, 0, false
+	masked, done, quotes, divided := bytes.Clone(text), 0, 0, false
 	for _, p := range pieces {
 		if p.Start < done {
 			continue
@@ -79,7 +78,7 @@ func (r *repairer) readJSON(b *record.Batch, text []byte) bool {
 		}
 		quotes += p.QuotesAfter - p.QuotesBefore
 	}
-	if !divided || r.walker.First(b, masked, r.table.Columns) != nil {
+	if !divided || !r.walker.First(b, masked, r.table.Columns) {
 		return false
 	}
 	b.Raw, b.Repairs = text[:len(b.Raw)], keptJSON.describe()

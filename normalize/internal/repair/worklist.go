@@ -118,7 +118,7 @@ func (s *search) schedule(g candidate) {
 	if ahead >= costJoinRecord && (g.extra.cost > 0 || before.fixes != 0) || g.joined && g.extra.cost > costJoinRecord {
 		g.extra = g.extra.plus(price{objection: joinsRecords})
 	}
-	if !s.takingDeferred && (before.objection != nil || g.extra.objection != nil) {
+	if !s.takingDeferred && (before.objection != noObjection || g.extra.objection != noObjection) {
 		s.deferred = append(s.deferred, g)
 		return
 	}

@@ -13,7 +13,7 @@ const longestBrokenValue = 2 << 10
 
 // readDamaged makes a row of a record that the walker refused. It is one line, unless a
 // qualifier stays open, the next line reads like the rest of a value, and joining adds fields.
-func (c *candidate) readDamaged(splitter scan.Splitter, at int) row {
+func (c *candidate) readDamaged(splitter *scan.Splitter, at int) row {
 	first := len(c.batch.Fields())
 	read := func(at, reach int) (r row, open bool) {
 		c.batch.Resize(first)
@@ -38,7 +38,7 @@ func (c *candidate) readDamaged(splitter scan.Splitter, at int) row {
 
 // joinPieces adds the fields of a line. One that opens with a qualifier ends where
 // a paired one closes it, up to reach bytes past the line. Open says that nothing did.
-func (c *candidate) joinPieces(splitter scan.Splitter, at, reach int) (r row, open bool) {
+func (c *candidate) joinPieces(splitter *scan.Splitter, at, reach int) (r row, open bool) {
 	text := c.batch.Raw
 	pieces, next := splitter.Line(nil, text, at, mostFields)
 	r = row{Row: c.line(at), damaged: true}

@@ -2,10 +2,13 @@ package detect
 
 import (
 	"bytes"
+	"math/bits"
 	"strconv"
 	"sync"
 
 	"github.com/dlclark/regexp2/v2"
+
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // A Role says what a line is, where it is not a record. Its value names it in messages.
@@ -57,9 +60,37 @@ var patterns = map[Role]*pattern{
 	EndMark: newPattern(`\W*(?:end of (?:the )?(?:file|report|data|list|statement|export)|eof)\W*$`, "end of", "eof"),
 }
 
+// clueStarts has, for each byte, a bit for every clue that has it first, second and third, in either case.
+var clueStarts = func() (starts [3][256]uint32) {
+	bit := uint32(1)
+	for _, p := range patterns {
+		for _, clue := range p.clues {
+			for i, c := range []byte(clue[:len(starts)]) {
+				if starts[i][c] |= bit; scan.IsLetter(c) {
+					starts[i][c-('a'-'A')] |= bit
+				}
+			}
+			bit = bits.RotateLeft32(bit, 1)
+		}
+	}
+	return starts
+}()
+
+// mayHoldClue reports whether text has the first three bytes of any clue.
+func mayHoldClue(text []byte) bool {
+	var one, two, three uint32
+	for _, c := range text {
+		one, two, three = clueStarts[0][c], one&clueStarts[1][c], three|two&clueStarts[2][c]
+	}
+	return three != 0
+}
+
 // hinted reports whether the start of text holds a clue to one of the roles.
 func hinted(text []byte, roles ...Role) bool {
 	var buffer [64]byte
+	if !mayHoldClue(text[:min(len(text), len(buffer))]) {
+		return false
+	}
 	lower := buffer[:copy(buffer[:], text)]
 	for i, c := range lower {
 		if 'A' <= c && c <= 'Z' {

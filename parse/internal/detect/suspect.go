@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
@@ -164,7 +165,8 @@ func (f *Frame) padding(text []byte) (cells int) {
 // IsEmpty reports whether a record holds only delimiters.
 func (f *Frame) IsEmpty(text []byte) bool {
 	d := &f.table.Dialect
-	return f.table.Columns > 1 && len(bytes.Trim(text, d.Delimiter+d.Quote)) == 0
+	return f.table.Columns > 1 && (len(text) == 0 || strings.IndexByte(d.Delimiter, text[0]) >= 0 || strings.IndexByte(d.Quote, text[0]) >= 0) &&
+		len(bytes.Trim(text, d.Delimiter+d.Quote)) == 0
 }
 
 // MayHaveRole is the quick test of a line that is not a sound record, and follows one.
