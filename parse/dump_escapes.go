@@ -10,15 +10,23 @@ import (
 // dumpUses looks at the text of one record, in whichever reading.
 func dumpUses(text []byte, t *scan.Table) (seen backslashes) {
 	d := t.Dialect.AsDump()
+	delimiter := []byte(d.Delimiter)
 	ends := func(at int) bool { return at == len(text) || scan.HasToken(text[at:], d.Delimiter) }
 	if string(text) == scan.DumpEnd {
 		return ambiguous
 	}
 	for at, cell, open := 0, 0, false; at < len(text); at++ {
+		from := at
+		for at < len(text) && text[at] != '\\' && text[at] != '"' {
+			at++
+		}
+		if at == len(text) {
+			break
+		}
+		if last := bytes.LastIndex(text[from:at], delimiter); last >= 0 && len(delimiter) > 0 {
+			cell, open = from+last+len(delimiter), false
+		}
 		switch rest := text[at+1:]; {
-		case ends(at):
-			at += len(d.Delimiter) - 1
-			cell, open = at+1, false
 		case text[at] == '"' && t.Given.Quote == nil:
 			if open && ends(at+1) {
 				seen |= literal

@@ -2,7 +2,10 @@
 // batches of records, as ranges over a buffer, and errors that know their place.
 package record
 
-import "bytes"
+import (
+	"bytes"
+	"strings"
+)
 
 // Flags say how a field was written.
 type Flags uint32
@@ -188,8 +191,17 @@ func (b *Batch) Strings(row int) []string {
 	if b.Nested() {
 		values = make([]string, len(b.Places[row].Type.Columns))
 	}
-	for i, f := range b.Record(row) {
-		values[b.Column(row, i)] = string(b.Value(f))
+	// The values share one allocation.
+	fields, size := b.Record(row), 0
+	for _, f := range fields {
+		size += int(f.End - f.Start)
+	}
+	var text strings.Builder
+	text.Grow(size)
+	for i, f := range fields {
+		start := text.Len()
+		text.Write(b.Value(f))
+		values[b.Column(row, i)] = text.String()[start:]
 	}
 	return values
 }

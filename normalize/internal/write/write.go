@@ -105,11 +105,11 @@ func (s *writeStage) prepareText(b *record.Batch) {
 	if s.to.LongQuote() {
 		s.seen = longQuotesIn(b)
 	}
-	if s.target.IsNull != nil {
+	if !s.admits(b) {
 		s.prepareEach(b)
 		return
 	}
-	if text, ok := s.whole(b); ok && s.admits(b) {
+	if text, ok := s.whole(b); ok {
 		if s.text, ok = s.encode(text); ok {
 			return
 		}
@@ -181,9 +181,9 @@ func (s *writeStage) whole(b *record.Batch) ([]byte, bool) {
 	return s.built, true
 }
 
-// admits reports whether the target's own test passes every value of the batch.
+// admits reports whether the target's own test passes every value of the batch, and it has the batch's NULLs.
 func (s *writeStage) admits(b *record.Batch) bool {
-	if s.target.Admit == nil {
+	if s.target.Admit == nil && s.target.IsNull == nil {
 		return true
 	}
 	s.found = s.special.Find(s.found, b.Raw)
@@ -191,11 +191,14 @@ func (s *writeStage) admits(b *record.Batch) bool {
 	for row := range b.Rows {
 		for column, f := range b.Record(row) {
 			s.describe(&cell, b, f, column)
+			if s.target.IsNull != nil && !cell.Header && s.target.IsNull(cell) != cell.Null {
+				return false
+			}
 			if s.isSpecial(f) || !cell.Null && s.reserved(cell.Value) {
 				// Only writing the value shows what becomes of it.
 				s.scratch, _ = s.appendCell(s.scratch[:0], &cell, true)
 			}
-			if s.target.Admit(cell) != nil {
+			if s.target.Admit != nil && s.target.Admit(cell) != nil {
 				return false
 			}
 		}

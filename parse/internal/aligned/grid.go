@@ -119,7 +119,7 @@ func (g *Grid) places(line []byte, plain bool) (places []int) {
 	same := func(a, b span) bool { return bytes.Equal(trim(line, a), trim(line, b)) }
 	for _, m := range []measure{byWidth, byCharacter, byBytes} {
 		switch found := g.placesBy(line, m); {
-		case found == nil:
+		case found == nil, slices.Equal(found, places):
 		case places == nil, g.overshoots(line, places):
 			places = found
 		case g.overshoots(line, found):
@@ -144,8 +144,14 @@ func (g *Grid) placesBy(line []byte, m measure) []int {
 			at, column = min(cut, len(line)), cut
 		}
 		for m != nil && at < len(line) {
+			for ; column < cut && at < len(line)-1 && line[at] < utf8.RuneSelf; at++ {
+				column++
+			}
 			r, size := utf8.DecodeRune(line[at:])
-			width := m(r, size)
+			width := 1
+			if r >= utf8.RuneSelf {
+				width = m(r, size)
+			}
 			if column >= cut && width > 0 {
 				break
 			}

@@ -89,6 +89,10 @@ func (f *Frame) Look(text []byte, atEOF bool, at Position) Finding {
 		}
 		return Finding{Role: ByteOrderMark, Size: len(byteOrderMark)}
 	}
+	// Paged output repeats its header letter for letter, and often.
+	if end, next := f.table.Dialect.CutLine(text); f.table.Columns > 1 && f.header.filled > 0 && !f.labelled && bytes.Equal(text[:end], f.header.text) {
+		return Finding{Role: RepeatedHeader, Size: next}
+	}
 	l := f.read(text)
 	found := Finding{Role: f.roleOf(l, text[l.size:], at), Size: l.size}
 	switch found.Role {

@@ -89,7 +89,7 @@ func (f *Frame) mayBeHeader(text []byte) bool {
 		}
 	}
 	if len(text) <= f.wordsOnly {
-		return !hasNumber(text) && f.mayBeNames(text) || len(text) == f.size && bytes.Equal(text, f.header.text)
+		return bytes.Equal(text, f.header.text) || !hasNumber(text) && f.mayBeNames(text)
 	}
 	return len(text) == f.size && sumOf(text) == f.sum
 }
