@@ -16,8 +16,8 @@ import (
 // maxArgumentFiles stops an @FILE that names itself.
 const maxArgumentFiles = 100
 
-// A commandLine sorts arguments into the one order that the cli library reads
-// rightly: it takes every flag after a file name for another file.
+// A commandLine puts the flags before the files, because the cli library
+// takes every flag after a file name for another file.
 type commandLine struct {
 	rest          []string
 	command       *cli.Command
@@ -133,11 +133,6 @@ func (l *commandLine) flag(name string) cli.Flag {
 	return nil
 }
 
-func takesValue(flag cli.Flag) bool {
-	documented, ok := flag.(cli.DocGenerationFlag)
-	return ok && documented.TakesValue()
-}
-
 // addFlag respells a flag as --name=value, so that its aliases can be mixed.
 func (l *commandLine) addFlag(arg string) error {
 	name, value, hasValue := splitFlag(arg)
@@ -193,22 +188,4 @@ func (l *commandLine) unknownFlag(arg, name string) error {
 		hint = "did you mean " + near + "?"
 	}
 	return fmt.Errorf("%s has no flag %s; %s", l.command.Name, arg, hint)
-}
-
-// firstSet names one of the flags that is set, other than those heeded.
-func firstSet(c *cli.Context, flags []cli.Flag, heeded ...string) string {
-	for _, flag := range flags {
-		if name := flag.Names()[0]; c.IsSet(name) && !slices.Contains(heeded, name) {
-			return name
-		}
-	}
-	return ""
-}
-
-// givenValues returns each value that a flag was given.
-func givenValues(c *cli.Context, name string) []string {
-	if values := c.StringSlice(name); values != nil || !c.IsSet(name) {
-		return values
-	}
-	return []string{c.String(name)}
 }

@@ -135,5 +135,3 @@ func appendMessage(ctx context.Context, a *schema.Assembler, out io.Writer, job 
 	job.Records = a.Records - before
 	return err
 }
-
-func valueOf[T int | bool | string](optional *T) T { return *cmp.Or(optional, new(T)) }

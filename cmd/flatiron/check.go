@@ -2,6 +2,8 @@ package main
 
 import (
 	"context"
+	"errors"
+	"io"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -62,4 +64,14 @@ func runCheck(c *cli.Context) error {
 		log.summarize(parse.Counts{}, nil)
 		return summary, err
 	})
+}
+
+func checkFormat(c *cli.Context) (reportFormat, error) {
+	limit := compare.NoLimit
+	if c.IsSet("limit") {
+		if limit = c.Int("limit"); limit < 0 {
+			return reportFormat{}, errors.New("--limit takes a number from 0 up")
+		}
+	}
+	return namedFormat(c, limit, limit, func(w io.Writer) compare.Report { return compare.NewHTMLList(w, limit) })
 }

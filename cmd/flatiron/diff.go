@@ -55,7 +55,7 @@ status is 1 if any record is damaged or differs, or its outcome is not known.`,
 type comparison func(context.Context, io.Reader, compare.Options) (*compare.Summary, error)
 
 func runDiff(c *cli.Context) error {
-	format, err := reportFormat(c)
+	format, err := diffFormat(c)
 	if err != nil {
 		return err
 	}
@@ -88,4 +88,21 @@ func runDiff(c *cli.Context) error {
 		}
 		return summary, err
 	})
+}
+
+func diffFormat(c *cli.Context) (reportFormat, error) {
+	textLimit, jsonLimit := 20, compare.NoLimit
+	if c.Bool("all") {
+		textLimit = compare.NoLimit
+	} else if c.IsSet("limit") {
+		textLimit, jsonLimit = c.Int("limit"), c.Int("limit")
+	}
+	if c.Int("limit") < 0 || c.IsSet("limit") && c.Bool("all") {
+		return reportFormat{}, errors.New("give either --all, or --limit with a number from 0 up")
+	}
+	f, err := namedFormat(c, textLimit, jsonLimit, compare.NewHTML)
+	if f.extension == ".html" && (c.IsSet("limit") || c.Bool("all")) {
+		return reportFormat{}, errors.New("the HTML report shows a sample of its own, so it takes no --limit or --all")
+	}
+	return f, err
 }

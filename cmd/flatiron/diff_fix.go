@@ -4,11 +4,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/urfave/cli/v2"
 
@@ -49,27 +47,6 @@ func fixCommand(c *cli.Context, name string, fix *compare.Fix) string {
 	return strings.Join(append(args, "-o", shellWord(unusedName(file, "fixed"))), " ")
 }
 
-// givenReadingFlags repeats the flags with which the file was read.
-func givenReadingFlags(c *cli.Context) (args []string) {
-	for _, flag := range append(readingFlags(), &cli.BoolFlag{Name: "strict"}, &cli.BoolFlag{Name: "pad"}) {
-		name := flag.Names()[0]
-		for _, value := range givenValues(c, name) {
-			switch {
-			case !takesValue(flag) && !c.Bool(name):
-			case !takesValue(flag):
-				args = append(args, "--"+name)
-			case value == "":
-				args = append(args, "--"+name+"=") // Windows PowerShell drops an empty argument
-			case shellWord(value) != value && slices.Contains([]string{"delimiter", "quote", "escape", "quote-token", "newline", "comment"}, name):
-				args = append(args, "--"+name, dialect.Spell(dialect.Parse(value)))
-			default:
-				args = append(args, "--"+name, shellWord(value))
-			}
-		}
-	}
-	return args
-}
-
 // suppliedFlags spells the reading options that the audit added to those that were given.
 func suppliedFlags(c *cli.Context, o parse.Options) (args []string) {
 	supply := func(wanted bool, name string, value ...string) {
@@ -93,14 +70,6 @@ func suppliedFlags(c *cli.Context, o parse.Options) (args []string) {
 	return args
 }
 
-// pathArgument keeps a name from being taken for a flag or an @FILE.
-func pathArgument(path string) string {
-	if path = filepath.ToSlash(path); strings.HasPrefix(path, "-") || strings.HasPrefix(path, "@") {
-		return "./" + path
-	}
-	return path
-}
-
 // unusedName puts a label before a file's extension, so that pasting the command overwrites nothing.
 func unusedName(file, label string) string {
 	file = batch.Unarchived(file)
@@ -114,21 +83,4 @@ func unusedName(file, label string) string {
 		}
 		name = fmt.Sprintf("%s.%s-%d%s", stem, label, n, extension)
 	}
-}
-
-// shellWord quotes text so that sh, cmd.exe and PowerShell all pass it on
-// unchanged. Where no spelling suits all three, it suits this system's sh or PowerShell.
-func shellWord(text string) string {
-	special := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./:", r)
-	}
-	switch {
-	case !strings.ContainsFunc(text, special):
-		return text
-	case !strings.ContainsAny(text, "\"$`%!“”„") && !strings.Contains(text+`\`, `\\`):
-		return `"` + text + `"`
-	case runtime.GOOS == "windows":
-		return "'" + strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛").Replace(text) + "'"
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

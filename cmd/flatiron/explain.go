@@ -19,7 +19,7 @@ type inFile struct {
 
 func (e inFile) Unwrap() error { return e.error }
 
-// explain words an error in the named file, in lines that are safe for a terminal.
+// explain formats an error in the named file, in lines that are safe for a terminal.
 // Its hints offer no flag that c already has. C is nil until the flags are read.
 func explain(c *cli.Context, name string, err error) string {
 	if other, ok := errors.AsType[inFile](err); ok {

@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/flatiron/flatiron/cmd/internal/batch"
-	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
-	"github.com/flatiron/flatiron/parse/scan"
 )
 
 const filesCategory = "Files"
@@ -35,14 +32,6 @@ func batchFlags() []cli.Flag {
 	)
 }
 
-func inPlaceFlags() []cli.Flag {
-	return []cli.Flag{
-		&cli.BoolFlag{Category: filesCategory, Name: "in-place", Usage: "replace each input, keeping the original as FILE.bak"},
-		&cli.BoolFlag{Category: filesCategory, Name: "no-backup", Usage: "with --in-place, keep no original"},
-		&cli.BoolFlag{Category: filesCategory, Name: "again", Usage: "with --in-place, convert a file even if it may have been converted before"},
-	}
-}
-
 // withFileFlags completes the options that only the command knows.
 func withFileFlags(c *cli.Context, options batch.Options) batch.Options {
 	options.Inputs, options.AlsoReads = c.Args().Slice(), slices.Concat(options.AlsoReads, contractFiles(c))
@@ -51,7 +40,7 @@ func withFileFlags(c *cli.Context, options batch.Options) batch.Options {
 	options.Rejects, options.Report, options.Log = c.String("rejects"), c.String("report"), c.String("log")
 	options.Jobs, options.DryRun, options.Quiet = c.Int("jobs"), c.Bool("dry-run"), c.Bool("quiet")
 	options.Explain = func(name string, err error) string { return explain(c, name, err) }
-	options.Word = func(note record.Hint) string { return note.Text(flagOf) }
+	options.FormatNote = func(note record.Hint) string { return note.Text(flagOf) }
 	options.LoadScript, options.Summary = c.String("load-script"), c.String("summary")
 	if options.InPlace {
 		options.Settings = settings(c)
@@ -71,7 +60,7 @@ func runBatch(c *cli.Context, options batch.Options, do func(context.Context, *b
 	if err != nil {
 		return logged{err}
 	}
-	return gravest(results)
+	return worstStatus(results)
 }
 
 // A logged error is already in --log.
@@ -82,49 +71,9 @@ func (l logged) Unwrap() error { return l.error }
 // logEarlyFailure tells the log why a job never began, as when its package or schema is
 // missing, and removes the last run's report.
 func logEarlyFailure(c *cli.Context, err error) {
-	if err != nil && (c.IsSet("log") || c.IsSet("summary") || c.IsSet("report")) && !errors.As(err, new(logged)) && !errors.As(err, new(exitStatus)) {
+	if err != nil && firstSet(c, "log", "summary", "report") != "" && !errors.As(err, new(logged)) && !errors.As(err, new(exitStatus)) {
 		// The error may quote any of these, so the log must be as private as they are.
 		read := slices.Concat(givenValues(c, "schema"), givenValues(c, "against"), packageFiles(c, "as"), packageFiles(c, "against-as"), packageFiles(c, "to"))
 		batch.Abort(withFileFlags(c, batch.Options{AlsoReads: read}), err)
 	}
-}
-
-// settings lists the flags that shape a converted file. It leaves out those that
-// only decide whether a file gets through, which people add before they rerun a batch.
-func settings(c *cli.Context) (list []string) {
-	neutral := []string{"rejects", "max-rejects", "min-records", "report", "strict", "pad", "max-record", "engine", "load-script", "load-table"}
-	for _, flag := range c.Command.Flags {
-		name := flag.Names()[0]
-		if !c.IsSet(name) || slices.Contains(neutral, name) || flag.(cli.CategorizableFlag).GetCategory() == filesCategory {
-			continue
-		}
-		for _, value := range givenValues(c, name) {
-			list = append(list, name+"="+oneSpelling(name, value))
-		}
-	}
-	return list
-}
-
-// describesInput is true of a setting that could misread a converted file. UTF-8 cannot: it is checked.
-func describesInput(setting string) bool {
-	name, value, _ := strings.Cut(setting, "=")
-	if name == "encoding" {
-		value, _ = cutBOM(value)
-		encoding, err := scan.LookupEncoding(value)
-		return err != nil || !encoding.IsUTF8()
-	}
-	return name == "unwrap" || slices.ContainsFunc(readingFlags(), func(f cli.Flag) bool { return f.Names()[0] == name })
-}
-
-// oneSpelling keeps a command that says cp1252 for 1252 from passing for another.
-func oneSpelling(flag, value string) string {
-	switch strings.TrimPrefix(flag, "to-") {
-	case "delimiter", "quote", "newline":
-		return dialect.ParseOptional(value)
-	case "encoding":
-		if encoding, err := scan.LookupEncoding(value); err == nil {
-			return encoding.String()
-		}
-	}
-	return value
 }

@@ -48,6 +48,6 @@ func isGiven(c *cli.Context, s record.Setting) bool {
 		return c.IsSet(name)
 	}
 	return s.Value != "" && slices.ContainsFunc(givenValues(c, name), func(value string) bool {
-		return oneSpelling(name, value) == oneSpelling(name, s.Value)
+		return canonicalValue(name, value) == canonicalValue(name, s.Value)
 	})
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -10,8 +9,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/flatiron/flatiron/cmd/internal/batch"
-	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/importer"
 )
 
@@ -72,44 +69,8 @@ func packageFiles(c *cli.Context, flag string) []string {
 
 // targetImporter is nil unless --to names one.
 func targetImporter(c *cli.Context) (*importer.Importer, error) {
-	if !c.IsSet("to") && !c.IsSet("manager") && !c.IsSet("retain-nulls") {
+	if firstSet(c, "to", "manager", "retain-nulls") == "" {
 		return nil, nil
 	}
 	return importerNamed(c, "to")
-}
-
-// parseAs writes what an importer would load.
-func parseAs(c *cli.Context, format parseFormat) error {
-	consumer, err := importerNamed(c, "as")
-	if err != nil {
-		return err
-	}
-	for _, name := range []string{"repair", "pad", "rejects", "report", "skip-empty", "trailer", "min-records"} {
-		if c.IsSet(name) {
-			return fmt.Errorf("--as shows what the importer itself loads, so --%s would do nothing", name)
-		}
-	}
-	// A damaged header is repaired, to name the elements.
-	options, err := repairingOptions(c, true)
-	if err != nil {
-		return err
-	}
-	check := c.Bool("check")
-	return runBatch(c, batch.Options{Extension: format.extension, NoOutput: check, AlsoReads: packageFiles(c, "as")}, func(ctx context.Context, job *batch.Job) error {
-		r, err := consumer.NewReader(ctx, job.In, options)
-		switch {
-		case errors.Is(err, importer.ErrUnloadable):
-			return refusal{err}
-		case err != nil:
-			return err
-		}
-		defer func() { job.Records = r.Rows() }()
-		if check {
-			return parse.Check(ctx, r)
-		}
-		if packageFiles(c, "as") == nil {
-			noteHeaderGuess(job, r.File.Names, r.File.Header, options)
-		}
-		return format.write(ctx, job.Out, r, r.File.Names)
-	})
 }

@@ -13,7 +13,7 @@ import (
 // The preview clips each cell at cellWidth, and shows the columns that fit in previewWidth.
 const cellWidth, previewWidth = 28, 120
 
-// text words an inspection for a terminal. One of several ends in a blank line.
+// text formats an inspection for a terminal. One of several ends in a blank line.
 func (in inspection) text(several bool) string {
 	sections := []string{
 		fmt.Sprintf("%s: %s\n", record.Printable(in.File), in.shape()),
@@ -101,43 +101,4 @@ func (in inspection) frameText() string {
 		text += "--json has more\n"
 	}
 	return text
-}
-
-// clipped returns a row for a terminal, without the cells that cannot possibly fit.
-func clipped(label string, cells []string) []string {
-	row := []string{label}
-	for _, cell := range cells[:min(len(cells), previewWidth)] {
-		shown := []rune(record.Printable(fmt.Sprintf("%.*s", cellWidth+1, cell)))
-		if record.Width(string(shown)) > cellWidth {
-			for record.Width(string(shown)) > cellWidth-len("...") {
-				shown = shown[:len(shown)-1]
-			}
-			shown = append(shown, []rune("...")...)
-		}
-		row = append(row, string(shown))
-	}
-	return row
-}
-
-func widthsOf(rows [][]string) []int {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], record.Width(cell))
-		}
-	}
-	return widths
-}
-
-// alignedText pads by terminal columns, which text/tabwriter does not know.
-func alignedText(rows [][]string, widths []int, gap string) string {
-	var text strings.Builder
-	for _, row := range rows {
-		cells := slices.Clone(row[:min(len(row), len(widths))])
-		for i := range cells {
-			cells[i] += strings.Repeat(" ", widths[i]-record.Width(cells[i]))
-		}
-		text.WriteString(strings.TrimRight(strings.Join(cells, gap), " ") + "\n")
-	}
-	return text.String()
 }

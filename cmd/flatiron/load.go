@@ -22,7 +22,7 @@ func loadFlags() []cli.Flag {
 	}
 }
 
-// addLoadOptions follows --to.
+// addLoadOptions reads the flags of load scripts. It needs o.To to be set.
 func addLoadOptions(c *cli.Context, o *normalize.Options) error {
 	script := c.String("load-script")
 	switch o.LoadTable = c.String("load-table"); {
@@ -41,7 +41,7 @@ func addLoadOptions(c *cli.Context, o *normalize.Options) error {
 	return o.To.CheckLoad(importer.LoadOptions{Table: o.LoadTable, Format: o.LoadFormat})
 }
 
-// noteLoad leaves a script, and the statements for several files, to the batch, which words them when all are done.
+// noteLoad shows how to load the output. A script file, or one that covers several inputs, is left to the batch.
 func noteLoad(job *batch.Job, o normalize.Options, result normalize.Result) {
 	if result.LoadScript == "" {
 		return
@@ -70,6 +70,10 @@ func loadPath(job *batch.Job) string {
 			return '_'
 		}, batch.Uncompressed(filepath.Base(batch.Unarchived(job.Name)))), "_.")
 	}
-	absolute, _ := filepath.Abs(job.OutputName)
-	return batch.Uncompressed(cmp.Or(absolute, job.OutputName))
+	return batch.Uncompressed(absolute(job.OutputName))
+}
+
+func absolute(path string) string {
+	full, _ := filepath.Abs(path)
+	return cmp.Or(full, path)
 }

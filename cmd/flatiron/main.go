@@ -19,7 +19,7 @@ func main() {
 func run(args []string) exitStatus {
 	command, args, err := arrange(args)
 	if err != nil {
-		return conclude(nil, err)
+		return reportError(nil, err)
 	}
 	command.HideHelp = true // or a file named "help" would be skipped
 	command.OnUsageError = passUsageError
@@ -32,7 +32,7 @@ func run(args []string) exitStatus {
 		},
 	}
 	err = app.Run(append([]string{app.Name, command.Name}, args...))
-	return conclude(flags, err)
+	return reportError(flags, err)
 }
 
 // commands returns those that work on files.

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/urfave/cli/v2"
@@ -89,8 +88,6 @@ func runNormalize(c *cli.Context) (err error) {
 // refuseTableFlags names a flag that --raw would otherwise ignore.
 func refuseTableFlags(c *cli.Context) error {
 	aboutLines := []string{"encoding", "newline", "max-record", "to-encoding", "to-newline", "find", "replace", "unwrap", "strict"}
-	if name := firstSet(c, slices.Concat(readingFlags(), writingFlags(), []cli.Flag{toHeaderFlag(), lineNumbersFlag("")}, repairFlags(), rejectFlags()), aboutLines...); name != "" {
-		return fmt.Errorf("--raw reads no table, so --%s would do nothing", name)
-	}
-	return nil
+	others := slices.Concat(readingFlags(), writingFlags(), []cli.Flag{toHeaderFlag(), lineNumbersFlag("")}, repairFlags(), rejectFlags())
+	return refuseIgnored(c, "--raw reads no table", namesOf(others, aboutLines...)...)
 }

@@ -75,7 +75,7 @@ func runParse(c *cli.Context) error {
 		return err
 	}
 	outputs := batch.Options{Extension: format.extension, NoOutput: c.Bool("check"), SplitDir: c.String("split")}
-	toFiles, asImporter := c.IsSet("output") || c.IsSet("out-dir"), c.IsSet("as") || c.IsSet("manager") || c.IsSet("retain-nulls")
+	toFiles, asImporter := c.IsSet("output") || c.IsSet("out-dir"), firstSet(c, "as", "manager", "retain-nulls") != ""
 	switch {
 	case outputs.NoOutput && toFiles:
 		return errors.New("--check writes no XML, so it takes no -o or --out-dir")

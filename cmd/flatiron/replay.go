@@ -5,7 +5,7 @@ import (
 	"io"
 )
 
-// A replay can give an input again from its start, until it is told to forget it.
+// A replay lets an input be read a second time. It buffers a pipe until forget is called.
 type replay struct {
 	// first is for the first reading.
 	first, source io.Reader

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/urfave/cli/v2"
-	"golang.org/x/term"
 
 	"github.com/flatiron/flatiron/cmd/internal/batch"
+	"github.com/flatiron/flatiron/cmd/internal/terminal"
 	"github.com/flatiron/flatiron/parse"
 )
 
@@ -50,7 +50,7 @@ func runSchema(c *cli.Context) error {
 	}
 	return runBatch(c, batch.Options{}, func(ctx context.Context, job *batch.Job) error {
 		described := len(types) > 0 || len(options.Widths) > 0 || len(options.Fields) > 0
-		if c.NArg() == 0 && described && term.IsTerminal(int(os.Stdin.Fd())) {
+		if c.NArg() == 0 && described && terminal.Is(os.Stdin) {
 			job.In = strings.NewReader("")
 		}
 		if len(types) > 0 {
@@ -101,8 +101,8 @@ func draftOptions(c *cli.Context) (options parse.Options, types []parse.TaggedLi
 	if c.Bool("tagged") {
 		return options, nil, errors.New("--tag is for positional lines and --tagged for delimited ones, so give only one")
 	}
-	if name := firstSet(c, readingFlags(), "ragged", "encoding", "newline"); name != "" {
-		return options, nil, fmt.Errorf("--tag describes the lines, so --%s would do nothing", name)
+	if err := refuseIgnored(c, "--tag describes the lines", namesOf(readingFlags(), "ragged", "encoding", "newline")...); err != nil {
+		return options, nil, err
 	}
 	if options.Settings, err = dialectSettings(c, ""); err != nil {
 		return options, nil, err

@@ -39,7 +39,7 @@ func rootFlag() cli.Flag {
 
 // usesSchema reports whether any flag asks for a schema.
 func usesSchema(c *cli.Context) bool {
-	return slices.ContainsFunc([]string{"schema", "header-schema", "trailer-schema", "validate", "envelope"}, c.IsSet)
+	return firstSet(c, "schema", "header-schema", "trailer-schema", "validate", "envelope") != ""
 }
 
 // readingSchema loads the schemas to read by, and also returns the names of their files.
@@ -58,7 +58,7 @@ func readingSchema(c *cli.Context) (*schema.Parts, []string, error) {
 	if as := strings.ToLower(c.String("as")); c.IsSet("as") && as != "biztalk" && as != "naive" {
 		return nil, nil, errors.New("with --schema, --as takes only biztalk, or its other name naive")
 	}
-	if name := firstSet(c, []cli.Flag{&cli.BoolFlag{Name: "repair"}, &cli.BoolFlag{Name: "pad"}, strictFlag()}); name != "" && (c.IsSet("as") || c.Command.Name == "diff") {
+	if name := firstSet(c, "repair", "pad", "strict"); name != "" && (c.IsSet("as") || c.Command.Name == "diff") {
 		return nil, nil, fmt.Errorf("BizTalk repairs nothing, so --%s does not apply", name)
 	}
 	parts, files, err := loadParts(c)
@@ -77,7 +77,7 @@ func normalizingSchema(c *cli.Context, o *normalize.Options) (files []string, er
 		o.Schema, files, err = readingSchema(c)
 		return files, err
 	}
-	if name := firstSet(c, append(writingFlags(), toHeaderFlag(), &cli.BoolFlag{Name: "raw"}), "to-newline", "to-encoding"); name != "" {
+	if name := firstSet(c, append(namesOf(writingFlags(), "to-newline", "to-encoding"), "to-header", "raw")...); name != "" {
 		return nil, fmt.Errorf("the output keeps the schema's layout, so --%s does not apply; --to-newline and --to-encoding do, and --table or --split makes tables of its records", name)
 	}
 	if o.Schema, files, err = readingSchema(c); err != nil {
@@ -105,8 +105,5 @@ func loadParts(c *cli.Context) (parts schema.Parts, files []string, err error) {
 
 // refuseOthers names a flag that is set, but that a schema leaves nothing to do.
 func refuseOthers(c *cli.Context, flags []cli.Flag, heeded ...string) error {
-	if name := firstSet(c, flags, heeded...); name != "" {
-		return fmt.Errorf("the schema describes the file, so --%s would do nothing", name)
-	}
-	return nil
+	return refuseIgnored(c, "the schema describes the file", namesOf(flags, heeded...)...)
 }

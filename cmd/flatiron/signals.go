@@ -29,7 +29,7 @@ func untilSignal(ctx context.Context) context.Context {
 	return ctx
 }
 
-// passOn dies of the signal where it can, since only that stops a shell's loop.
+// passOn raises the signal again, since a shell's loop stops only if its command died of it.
 func (i interruption) passOn() exitStatus {
 	if self, err := os.FindProcess(os.Getpid()); err == nil && self.Signal(i.signal) == nil {
 		time.Sleep(100 * time.Millisecond)

@@ -27,13 +27,13 @@ const (
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-// A refusal blames the data for an error that has no place in it.
+// A refusal is an error in the data that has no line or column.
 type refusal struct{ error }
 
 func (r refusal) Unwrap() error { return r.error }
 
-// conclude tells the user what went wrong, if that is still to do.
-func conclude(c *cli.Context, err error) exitStatus {
+// reportError shows an error that the user has not yet seen, and returns the exit status.
+func reportError(c *cli.Context, err error) exitStatus {
 	if status, told := errors.AsType[exitStatus](err); told {
 		return status
 	}
@@ -64,7 +64,7 @@ func statusOf(result batch.Result) exitStatus {
 	return statusOK
 }
 
-func gravest(results []batch.Result) exitStatus {
+func worstStatus(results []batch.Result) exitStatus {
 	for _, status := range []exitStatus{statusTrouble, statusRefused, statusRejects} {
 		if slices.ContainsFunc(results, func(r batch.Result) bool { return statusOf(r) == status }) {
 			return status

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
@@ -36,10 +34,8 @@ func splitTables(c *cli.Context, o normalize.Options, outputs batch.Options) err
 	if c.String("split") == "" {
 		return errors.New("--split needs a folder")
 	}
-	for _, name := range []string{"table", "contract", "fields", "to-header", "load-table", "raw"} {
-		if c.IsSet(name) {
-			return fmt.Errorf("--%s is for one table, and --split writes them all; use --table for each instead", name)
-		}
+	if name := firstSet(c, "table", "contract", "fields", "to-header", "load-table", "raw"); name != "" {
+		return fmt.Errorf("--%s is for one table, and --split writes them all; use --table for each instead", name)
 	}
 	if o.LoadFormat == importer.ConnectionManager {
 		return errors.New("a .conmgr file describes one table, and --split writes them all; use --table for each instead")
@@ -52,11 +48,10 @@ func splitTables(c *cli.Context, o normalize.Options, outputs batch.Options) err
 		paths := map[string]string{}
 		tables, result, err := normalize.Split(ctx, func(name string) (io.WriteCloser, string, error) {
 			file, path, err := job.TableFile(name)
-			absolute, _ := filepath.Abs(path)
 			if paths[name] = path; len(paths) == manyTables {
 				collectSooner()
 			}
-			return file, cmp.Or(absolute, path), err
+			return file, absolute(path), err
 		}, job.In, o)
 		if err = log.end(result.Counts, result.Notes, err); err != nil {
 			return err

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/flatiron/flatiron/cmd/internal/batch"
@@ -14,10 +12,7 @@ func outputsFor(c *cli.Context, to *importer.Importer, outputs batch.Options) (b
 	if _, ok := to.Sheet(); !ok {
 		return outputs, nil
 	}
-	if name := firstSet(c, writingFlags(), "to", "line-breaks"); name != "" {
-		return outputs, fmt.Errorf("--to %s writes a workbook, so --%s would do nothing", to.Name(), name)
-	}
 	collectSooner()
 	outputs.Extension = batch.WorkbookExtension
-	return outputs, nil
+	return outputs, refuseIgnored(c, "--to "+to.Name()+" writes a workbook", namesOf(writingFlags(), "to", "line-breaks")...)
 }

@@ -1,63 +1,17 @@
 package batch
 
 import (
-	"archive/zip"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/bmatcuk/doublestar/v4"
-
-	"github.com/flatiron/flatiron/cmd/internal/safefile"
 )
-
-const (
-	rejectsSuffix = ".rejects"
-	reportSuffix  = ".report.jsonl"
-	staleSuffix   = ".stale"
-)
-
-const namesIgnoreCase = runtime.GOOS == "windows" || runtime.GOOS == "darwin"
 
 var errNoMatch = errors.New("no input file matches")
-
-// A source is one input file, or an argument that led to none.
-type source struct {
-	name string
-	// relative is the path below the folder or pattern that led to the file.
-	relative string
-	info     fs.FileInfo
-	access   safefile.Access
-	seen     time.Time
-	err      error
-	// A member has the info and access of its archive.
-	archive string
-	member  *zip.File
-	// refusal is why a file that is there cannot be read.
-	refusal error
-}
-
-func newSource(name, relative string) source {
-	s := source{name: name, relative: relative, seen: time.Now()}
-	if name == standardStream {
-		name, s.name, s.relative = "/dev/stdin", "stdin", ""
-		s.info, s.err = os.Stdin.Stat()
-	} else {
-		s.info, s.err = os.Stat(name)
-	}
-	if s.isRegular() {
-		s.access = safefile.AccessOf(name, s.info)
-	}
-	return s
-}
-
-func (s source) isStdin() bool   { return s.relative == "" && s.info != nil }
-func (s source) isRegular() bool { return s.err == nil && s.info.Mode().IsRegular() }
 
 // expand turns the arguments into files. It reports whether they could have been several.
 func (r *run) expand() (sources []source, several bool) {
@@ -107,16 +61,6 @@ func splitPattern(arg string) (folder, pattern string) {
 	return folder, pattern
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func isRegularFile(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode().IsRegular()
-}
-
 func (r *run) match(arg, folder, pattern string, skipOwn bool) (sources []source) {
 	options := []doublestar.GlobOption{doublestar.WithNoFollow()}
 	if namesIgnoreCase {
@@ -138,49 +82,6 @@ func (r *run) match(arg, folder, pattern string, skipOwn bool) (sources []source
 		return []source{{name: arg, err: errNoMatch}}
 	}
 	return sources
-}
-
-func isOwnName(name string) bool {
-	return hasAnySuffix(name, safefile.BackupSuffix, rejectsSuffix, reportSuffix, staleSuffix)
-}
-
-// isTemporary picks out unfinished uploads, and what Windows and Office leave in folders.
-func isTemporary(path string) bool {
-	name := strings.ToLower(filepath.Base(path))
-	return hasAnySuffix(name, ".tmp", ".part", ".partial", ".filepart", ".crdownload") ||
-		strings.HasPrefix(name, "~$") || name == "thumbs.db" || name == "desktop.ini"
-}
-
-func (r *run) passesOver(path string) bool {
-	return isOwnName(path) || isTemporary(path) || r.isOwnLog(path) ||
-		r.outputsDiffer() && hasAnySuffix(path, r.Extension) && r.paths.within(path, r.OutDir+r.SplitDir)
-}
-
-// outputsDiffer is true when the extension tells an output from an input.
-func (r *run) outputsDiffer() bool { return r.Extension != "" && r.Extension != ".txt" }
-
-// isTableOutDir reports whether a folder takes outputs that could pass for inputs.
-func (r *run) isTableOutDir(folder string) bool {
-	return (r.OutDir != "" || r.Tables) && !r.outputsDiffer() && r.paths.same(folder, r.OutDir+r.SplitDir)
-}
-
-// isOwnLog tells our log or summary in a drop folder from an input that is named as one by mistake.
-func (r *run) isOwnLog(path string) bool {
-	if r.Summary != "" && r.paths.same(path, r.Summary) && isSummary(path) {
-		return true
-	}
-	return (hasAnySuffix(path, ".log") || r.Log != "" && r.paths.same(path, r.Log)) && fileStartsWith(path, logHeading)
-}
-
-func (r *run) isOwnFolder(path string) bool {
-	return slices.ContainsFunc([]string{r.OutDir, r.SplitDir, r.Rejects, r.Report}, func(own string) bool {
-		return own != "" && r.paths.same(own, path)
-	})
-}
-
-func hasAnySuffix(name string, suffixes ...string) bool {
-	name = strings.ToLower(name)
-	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 }
 
 // A folderTree is the file system as patterns see it. Unlike os.DirFS it takes

@@ -37,11 +37,11 @@ func (r *run) setAside(name string, rename func() error) string {
 	if !isRegularFile(name) {
 		return ""
 	}
-	said := fmt.Sprintf("the earlier %s %s set aside as %s", name, r.did("was", "would be"), name+staleSuffix)
+	note := fmt.Sprintf("the earlier %s %s set aside as %s", name, r.did("was", "would be"), name+staleSuffix)
 	if !r.DryRun {
 		if err := rename(); err != nil {
-			said = fmt.Sprintf("%s is from an earlier run, and could not be set aside: %v", name, err)
+			note = fmt.Sprintf("%s is from an earlier run, and could not be set aside: %v", name, err)
 		}
 	}
-	return "  " + record.Printable(said) + "\n"
+	return "  " + record.Printable(note) + "\n"
 }

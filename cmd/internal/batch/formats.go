@@ -2,6 +2,7 @@ package batch
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -34,4 +35,26 @@ func (o *Options) checkLogName() error {
 		return fmt.Errorf("cannot write %s: the log is not compressed; use another extension", o.Log)
 	}
 	return checkName(o.Log)
+}
+
+// WorkbookExtension is the [Options.Extension] of outputs that are workbooks and not text.
+const WorkbookExtension = ".xlsx"
+
+func (o *Options) writesWorkbooks() bool { return o.Extension == WorkbookExtension }
+
+// checkOutput refuses a destination that does not suit what the command writes.
+func (r *run) checkOutput() error {
+	if !r.writesWorkbooks() {
+		return checkName(r.Output)
+	}
+	switch d := r.named(cmp.Or(r.Output, standardStream)); {
+	case r.InPlace:
+		return errors.New("--in-place would put a workbook under a flat file's name; use --out-dir, or -o FILE.xlsx")
+	case r.OutDir != "", r.SplitDir != "":
+	case d.isFile() && !hasAnySuffix(d.name, WorkbookExtension):
+		return fmt.Errorf("cannot write %s: --to excel writes a workbook, whose name must end in .xlsx", d.name)
+	case !r.DryRun && d.isTerminal():
+		return errors.New("a workbook cannot be shown on a terminal; add -o FILE.xlsx")
+	}
+	return nil
 }

@@ -26,16 +26,11 @@ const (
 	historyLife = 90 * 24 * time.Hour
 )
 
-// A checksum is an XXH64 in hexadecimal.
-type checksum string
-
-func checksumOf(sum uint64) checksum { return checksum(fmt.Sprintf("%016x", sum)) }
-
 // A conversion is one in-place rewrite of a file.
 type conversion struct {
 	Before checksum `json:"before"`
 	After  checksum `json:"after"`
-	// Size is the length of what After sums. By it we know a converted file that has grown.
+	// Size is the length of what After sums. It shows when a converted file has been appended to.
 	Size     int64    `json:"size,omitempty"`
 	Settings []string `json:"settings"`
 }
@@ -70,7 +65,7 @@ func loadHistory(folder, name string, file fs.FileInfo) (history, error) {
 	var saved time.Time
 	for _, hidden := range safefile.HiddenFolders(filepath.Join(folder, historyFolder), file) {
 		path := filepath.Join(hidden, name+historySuffix)
-		if safefile.IsPlanted(path, folder, file) {
+		if safefile.IsUntrusted(path, folder, file) {
 			continue
 		}
 		if info, err := os.Stat(path); err != nil {

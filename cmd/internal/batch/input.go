@@ -123,7 +123,7 @@ func (in *input) Close() error {
 	return in.file.Close()
 }
 
-// copyStart copies the first bytes of a file, decompressed. It heeds no lock.
+// copyStart copies the first bytes of a file, decompressed. It ignores locks.
 func copyStart(w io.Writer, path string, size int64) (int64, error) {
 	file, err := os.Open(path)
 	if err != nil {

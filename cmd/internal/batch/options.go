@@ -35,8 +35,8 @@ type Options struct {
 	Colors bool
 	// Shared lets several inputs write to one output, in turn.
 	Shared bool
-	// Audit says that a shared output tells of failed inputs too, and so outlives
-	// them. An input that cannot be opened then gets a job whose reads fail.
+	// Audit says that the output is a report, which lists failed inputs too and so is
+	// kept when one fails. An input that cannot be opened then gets a job whose reads fail.
 	Audit bool
 	// Finish ends a shared output, after the last input.
 	Finish func(out io.Writer) error
@@ -44,11 +44,11 @@ type Options struct {
 	Rejects, Report string
 	// LoadScript names the file that loads every finished output. Without one, the statements are a note.
 	LoadScript string
-	// Word words a note from the library.
-	Word func(record.Hint) string
+	// FormatNote turns a note from the library into text.
+	FormatNote func(record.Hint) string
 
-	// Settings are the flags that shape the result, as NAME=VALUE. By them
-	// InPlace knows a file that it has already converted. Again converts one
+	// Settings are the flags that shape the result, as NAME=VALUE. InPlace uses
+	// them to recognize a file that it has already converted. Again converts one
 	// that other settings may have made, or that has grown since.
 	Settings []string
 	// Reading are those of the Settings that describe the input. An encoding among them is not UTF-8.
@@ -61,7 +61,7 @@ type Options struct {
 	Log           string
 	// Summary names a file that gets a line of JSON for each input, however the run ends.
 	Summary string
-	// Explain words a failure for the user.
+	// Explain formats a failure for the user.
 	Explain func(name string, err error) string
 }
 

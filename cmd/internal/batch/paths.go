@@ -1,8 +1,11 @@
 package batch
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 )
 
@@ -60,4 +63,39 @@ func (r resolver) same(a, b string) bool { return r.key(a) == r.key(b) }
 func (r resolver) within(path, folder string) bool {
 	relative, err := filepath.Rel(r.key(folder), r.key(path))
 	return folder != "" && err == nil && filepath.IsLocal(relative)
+}
+
+const namesIgnoreCase = runtime.GOOS == "windows" || runtime.GOOS == "darwin"
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isRegularFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func hasAnySuffix(name string, suffixes ...string) bool {
+	name = strings.ToLower(name)
+	return slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+}
+
+// stem drops a name's extension, and that of its compression.
+func stem(name string) string {
+	name = Uncompressed(name)
+	return strings.TrimSuffix(name, filepath.Ext(name))
+}
+
+func endsInSeparator(name string) bool { return name != "" && os.IsPathSeparator(name[len(name)-1]) }
+
+func isSameFile(f *os.File, info fs.FileInfo) bool {
+	opened, err := f.Stat()
+	return err == nil && os.SameFile(opened, info)
+}
+
+func isRegular(f *os.File) bool {
+	info, err := f.Stat()
+	return err == nil && info.Mode().IsRegular()
 }

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/flatiron/flatiron/cmd/internal/safefile"
 	"github.com/flatiron/flatiron/parse/importer"
@@ -30,22 +28,6 @@ func (t *task) firstOutput() string {
 	}
 	return t.output.name
 }
-
-// A destination is a file to write. The zero value is none.
-type destination struct {
-	name string
-	// path is name with its links followed.
-	path string
-	// stream is set for standard output and error, and device for other things that are not files.
-	stream *os.File
-	device bool
-	// inFolder is set when we chose the name, and make its folder.
-	inFolder bool
-	// access is that of the inputs which the file is made from.
-	access safefile.Access
-}
-
-func (d destination) isFile() bool { return d.name != "" && d.stream == nil && !d.device }
 
 // plan chooses every name, and refuses a run that would write over an input or write one file twice.
 func (r *run) plan(sources []source) error {
@@ -118,59 +100,4 @@ func (r *run) newTask(s source, access safefile.Access) *task {
 		t.output.access = s.access // the file keeps its permissions
 	}
 	return t
-}
-
-// stem drops a name's extension, and that of its compression.
-func stem(name string) string {
-	name = Uncompressed(name)
-	return strings.TrimSuffix(name, filepath.Ext(name))
-}
-
-// sideDestination places a side output. In a batch each input has its own, since they
-// may differ in encoding, and a rerun must not lose those of the files that it skips.
-func (r *run) sideDestination(given, name string) destination {
-	switch d := r.named(given); {
-	case isFolder(given), endsInSeparator(given):
-	case !r.several || !d.isFile():
-		return d
-	case filepath.Ext(given) != "" || isRegularFile(given): // as after a night on which a shell found one file
-		return r.inFolder(filepath.Dir(given), filepath.Base(given)+"."+name)
-	}
-	return r.inFolder(given, name)
-}
-
-func (r *run) inFolder(folder, name string) destination {
-	name = filepath.Join(folder, name)
-	return destination{name: name, path: r.paths.resolve(name), inFolder: true}
-}
-
-func (r *run) named(name string) destination {
-	switch name {
-	case "":
-		return destination{}
-	case standardStream:
-		return destination{name: "standard output", stream: os.Stdout}
-	}
-	switch info, err := os.Stat(name); {
-	case err != nil:
-	case !info.Mode().IsRegular():
-		return destination{name: name, device: true}
-	case isSameFile(os.Stdout, info): // such as /dev/stdout, redirected
-		return destination{name: name, stream: os.Stdout}
-	case isSameFile(os.Stderr, info):
-		return destination{name: name, stream: os.Stderr}
-	}
-	return destination{name: name, path: r.paths.resolve(name)}
-}
-
-func endsInSeparator(name string) bool { return name != "" && os.IsPathSeparator(name[len(name)-1]) }
-
-func isSameFile(f *os.File, info fs.FileInfo) bool {
-	opened, err := f.Stat()
-	return err == nil && os.SameFile(opened, info)
-}
-
-func isRegular(f *os.File) bool {
-	info, err := f.Stat()
-	return err == nil && info.Mode().IsRegular()
 }

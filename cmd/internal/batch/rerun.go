@@ -56,7 +56,7 @@ func (h history) checkNext(next conversion, reading []string) error {
 		if slices.ContainsFunc(h, func(c conversion) bool { return slices.Contains(c.Settings, setting) }) {
 			return fmt.Errorf("already converted by a different command with the same --%s%s", name, advice)
 		}
-		if slices.Contains(reading, setting) && !h.leaves(setting) {
+		if slices.Contains(reading, setting) && !h.keepsTrue(setting) {
 			return fmt.Errorf("already converted, and --%s may describe the original rather than this file%s", name, advice)
 		}
 	}
@@ -71,9 +71,9 @@ var (
 	keptReading = []string{"delimiter", "quote", "newline", "null", "header", "no-header", "fields", "trim", "skip-empty"}
 )
 
-// leaves reports whether a reading setting is as true of the history's result as the user can
-// know: a step wrote the file that way, or no step can have changed what the setting describes.
-func (h history) leaves(setting string) bool {
+// keepsTrue reports whether a reading setting still describes the converted file: either
+// a step wrote the file that way, or no step can have changed what the setting describes.
+func (h history) keepsTrue(setting string) bool {
 	name, _, _ := strings.Cut(setting, "=")
 	for _, c := range slices.Backward(h) {
 		switch {
@@ -114,7 +114,7 @@ func (w *asciiWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// historyByContent knows a result that was renamed, copied, or moved to a folder below.
+// historyByContent recognizes a result that was renamed, copied, or moved to a folder below.
 func historyByContent(path string, file fs.FileInfo, content checksum) history {
 	for folder := filepath.Dir(path); folder != path; path, folder = folder, filepath.Dir(folder) {
 		if h, _ := loadHistory(folder, string(content), file); h != nil {
@@ -124,11 +124,11 @@ func historyByContent(path string, file fs.FileInfo, content checksum) history {
 	return nil
 }
 
-// historyByBackup knows a result that was copied with its backup, but without
+// historyByBackup recognizes a result that was copied with its backup, but without
 // the hidden folder: converting the backup gives the file.
 func (r *run) historyByBackup(ctx context.Context, t *task, next conversion) history {
 	name, number := safefile.LastBackup(t.output.path)
-	if number == 0 || safefile.IsPlanted(name, filepath.Dir(name), t.info) {
+	if number == 0 || safefile.IsUntrusted(name, filepath.Dir(name), t.info) {
 		return nil
 	}
 	backup := &task{source: newSource(name, name)}
@@ -151,25 +151,4 @@ func (r *run) historyByBackup(ctx context.Context, t *task, next conversion) his
 		return nil
 	}
 	return history{earlier}
-}
-
-// checksum sums the input's first bytes, and leaves it at its start.
-func (in *input) checksum(size int64) (checksum, error) {
-	if err := in.rewind(); err != nil {
-		return "", err
-	}
-	digest := xxhash.New()
-	if _, err := io.Copy(digest, io.LimitReader(in, size)); err != nil {
-		return "", err
-	}
-	return checksumOf(digest.Sum64()), in.rewind()
-}
-
-// beginsWith reports whether the input starts with what a conversion wrote.
-func (in *input) beginsWith(c conversion) bool {
-	if info, err := in.file.Stat(); c.Size == 0 || err == nil && info.Size() <= c.Size && !isCompressed(in.name) {
-		return false
-	}
-	sum, _ := in.checksum(c.Size)
-	return sum == c.After
 }

@@ -70,7 +70,7 @@ func Run(ctx context.Context, o Options, do func(context.Context, *Job) error) (
 		return nil, cmp.Or(err, r.writeSummary(err, false))
 	}
 	err = r.await(ctx)
-	results := r.summarize()
+	results := r.showResults()
 	if err != nil {
 		r.removeReports()
 	}
@@ -90,7 +90,7 @@ func newRun(o Options) (*run, error) {
 // Abort stands in for [Run] when a command fails before it can call that.
 func Abort(o Options, err error) {
 	o.Quiet = true
-	r, _ := newRun(o) // the first error is the one to tell
+	r, _ := newRun(o) // err is the one to report
 	if isRegularFile(r.Log) && !fileStartsWith(r.Log, logHeading) {
 		r.Log = "" // it may be a file that the command had yet to name, such as an imported schema
 	}
@@ -104,7 +104,7 @@ func Abort(o Options, err error) {
 func (r *run) abort(err error) {
 	r.removeReports()
 	if r.checkSummary() == nil && r.openSummary() == nil {
-		_ = r.writeSummary(err, false) // the run has a graver error to tell
+		_ = r.writeSummary(err, false) // the run's own error matters more
 	}
 	if !r.inputRoles().isInput(destination{name: r.Log}) && r.openLog() == nil {
 		r.log.add(r.Explain("", err))

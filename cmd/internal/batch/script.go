@@ -48,13 +48,13 @@ func (r *run) finishScript() error {
 	}
 	text, notes, err := importer.Script(plans...)
 	if err != nil || len(plans) == 0 {
-		// Where outputs were replaced or set aside, an earlier script no longer tells of them.
+		// Where outputs were replaced or set aside, an earlier script no longer matches them.
 		r.dropScript(err != nil || failed && (r.OutDir != "" || r.Tables && r.several))
 		return err
 	}
 	r.noteLoads()
 	for _, note := range notes {
-		r.notef("%s", r.Word(note))
+		r.notef("%s", r.FormatNote(note))
 	}
 	if r.LoadScript == "" {
 		r.tell("To load what was written:\n"+text, "")
@@ -88,7 +88,7 @@ func (r *run) noteLoads() {
 			hints = append(hints, plan.Notes()...)
 		}
 		for _, hint := range hints {
-			note := r.Word(hint)
+			note := r.FormatNote(hint)
 			if named := files[note]; len(named) > 0 && named[len(named)-1] == t.name {
 				continue
 			}

@@ -12,6 +12,8 @@ import (
 	"github.com/flatiron/flatiron/parse/record"
 )
 
+// Side outputs are the rejects and the report, which go beside a job's output.
+
 // reportStart begins every report that is not empty.
 const reportStart = `{"file":`
 
@@ -21,7 +23,7 @@ func (r *run) commitSides(job *Job, furtherStep bool) error {
 	if r.DryRun {
 		return nil
 	}
-	if rejects := job.rejects; holdsText(rejects.destination) {
+	if rejects := job.rejects; isNonEmpty(rejects.destination) {
 		if furtherStep && rejects.written == 0 {
 			return r.commitSide(job.report)
 		}
@@ -54,8 +56,8 @@ func (r *run) backUpRejects(job *Job) error {
 	return err
 }
 
-// holdsText is true of a file unless it is known to be empty once decompressed.
-func holdsText(d destination) bool {
+// isNonEmpty is true of a file unless it is known to be empty once decompressed.
+func isNonEmpty(d destination) bool {
 	if !d.isFile() || !isRegularFile(d.path) {
 		return false
 	}
@@ -83,38 +85,38 @@ func (r *run) commitSkipped(job *Job) error {
 }
 
 // cleanUpSides keeps a failed job's rejects and report from being taken for this run's, and says how.
-func (r *run) cleanUpSides(job *Job, cause error) (said string) {
+func (r *run) cleanUpSides(job *Job, cause error) (note string) {
 	if errors.Is(cause, errCaseCollision) { // the files are the other input's
 		return ""
 	}
 	rejects := job.rejects.destination
 	if err := r.removeReport(job.report); err != nil {
-		said = "  " + record.Printable(job.report.name) + " is from an earlier run, and could not be removed\n"
+		note = "  " + record.Printable(job.report.name) + " is from an earlier run, and could not be removed\n"
 	}
-	if r.DryRun || !holdsText(rejects) || job.rejects.committed {
-		return said
+	if r.DryRun || !isNonEmpty(rejects) || job.rejects.committed {
+		return note
 	}
 	// Rejects go with their output: where that is set aside, so are they.
 	if r.OutDir != "" && !errors.As(cause, new(writeError)) && r.backUpRejects(job) == nil && r.remove(rejects) == nil {
-		return said
+		return note
 	}
-	return said + "  " + record.Printable(rejects.name) + " still holds the rejects of an earlier run\n"
+	return note + "  " + record.Printable(rejects.name) + " still holds the rejects of an earlier run\n"
 }
 
-// removeReports removes the reports that a failed run has not made true. Their
+// removeReports removes the reports that a failed run did not finish or replace. Their
 // names may be unchecked, so it takes only what looks like a report and is no input.
 func (r *run) removeReports() {
 	inputs := r.inputRoles()
 	for _, t := range r.tasks {
 		if (t.result.outcome == "" || r.shared != nil) && t.report.isFile() && !inputs.isInput(t.report) && fileStartsWith(t.report.name, reportStart) {
-			_ = r.remove(t.report) // the run has a graver error to tell
+			_ = r.remove(t.report) // the run's own error matters more
 		}
 	}
 }
 
 // removeReport removes an earlier report. Anything else under its name, such as rejects, is backed up.
 func (r *run) removeReport(report *writer) error {
-	if !r.DryRun && holdsText(report.destination) && !fileStartsWith(report.name, reportStart) {
+	if !r.DryRun && isNonEmpty(report.destination) && !fileStartsWith(report.name, reportStart) {
 		if _, err := r.files.Backup(report.path); err != nil {
 			return cannotWrite(report.name, err)
 		}

@@ -54,9 +54,9 @@ func (s *splitter) commitTables() error {
 	return nil
 }
 
-// otherTables tells of the files in the folder that this job did not write, which may pass for today's.
+// otherTables lists the files in the folder that this job did not write, which could be taken for its own.
 // In a batch the folder is one input's own, and so they are set aside.
-func (s *splitter) otherTables(written []string) (said string) {
+func (s *splitter) otherTables(written []string) (note string) {
 	const mostShown = 5
 	entries, _ := os.ReadDir(s.folder)
 	r, shown := s.run, 0
@@ -65,13 +65,13 @@ func (s *splitter) otherTables(written []string) (said string) {
 		switch {
 		case filepath.Ext(path) != r.tableExtension() || slices.Contains(written, entry.Name()) || r.checkTableFile(path) != nil:
 		case r.several:
-			said += r.setAside(path, func() error { return safefile.Rename(path, path+staleSuffix) })
+			note += r.setAside(path, func() error { return safefile.Rename(path, path+staleSuffix) })
 		case shown < mostShown:
-			said += record.Printable(path) + " is not from this run, and was left in place\n"
+			note += record.Printable(path) + " is not from this run, and was left in place\n"
 			shown++
 		}
 	}
-	return said
+	return note
 }
 
 // tableSeries gives each input of a batch a folder of its own.

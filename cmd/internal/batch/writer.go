@@ -157,7 +157,7 @@ func (s *writer) commit() error {
 
 // discard drops what was not committed.
 func (s *writer) discard() {
-	_ = s.flush() // ends the encoder, and shows what a terminal is still owed
+	_ = s.flush() // ends the encoder, and flushes what a terminal's guard holds
 	if s.staged != nil {
 		s.staged.Discard()
 	}

@@ -26,17 +26,6 @@ var (
 	errInPlace  = fmt.Errorf("this is a ZIP archive, %w, and cannot be rewritten in place; use --out-dir DIR", record.ErrNotFlat)
 )
 
-// path is the file that holds the source.
-func (s source) path() string { return cmp.Or(s.archive, s.name) }
-
-// size is how many bytes reading the source takes from its file.
-func (s source) size() int64 {
-	if s.member != nil {
-		return int64(s.member.CompressedSize64)
-	}
-	return s.info.Size()
-}
-
 // cutMember splits a name such as orders.zip/march.csv.
 func cutMember(name string) (archive, member string, ok bool) {
 	for archive = name; archive != filepath.Dir(archive); archive = filepath.Dir(archive) {

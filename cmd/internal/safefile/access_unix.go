@@ -79,9 +79,9 @@ func trustedUsers(folder, file fs.FileInfo) []int {
 	return slices.Compact([]int{os.Geteuid(), ownerOf(file), ownerOf(folder), 0})
 }
 
-// IsPlanted reports whether the file at path, in or below folder, may be the
+// IsUntrusted reports whether the file at path, in or below folder, may be the
 // work of a user who could not replace file. Only a sticky folder has such users.
-func IsPlanted(path, folder string, file fs.FileInfo) bool {
+func IsUntrusted(path, folder string, file fs.FileInfo) bool {
 	parent, sticky := stickyFolder(folder)
 	if !sticky {
 		return false

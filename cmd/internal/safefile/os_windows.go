@@ -99,8 +99,8 @@ func IsClosedPipe(err error) bool {
 		errors.Is(err, windows.ERROR_PIPE_NOT_CONNECTED)
 }
 
-// IsPlanted is false, since Windows has no sticky folders.
-func IsPlanted(_, _ string, _ fs.FileInfo) bool { return false }
+// IsUntrusted is false, since Windows has no sticky folders.
+func IsUntrusted(_, _ string, _ fs.FileInfo) bool { return false }
 
 // HiddenFolders lists the folders that [MakeHiddenFolder] may have made at path.
 func HiddenFolders(path string, _ fs.FileInfo) []string { return []string{path} }

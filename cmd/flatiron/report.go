@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -13,57 +12,30 @@ import (
 	"github.com/flatiron/flatiron/compare"
 )
 
-// A format makes one kind of report.
-type format struct {
+// A reportFormat makes one kind of report, for diff or check.
+type reportFormat struct {
 	extension string
 	colors    bool
 	newReport func(w io.Writer, color bool) compare.Report
 }
 
-func reportFormat(c *cli.Context) (format, error) {
-	textLimit, jsonLimit := 20, compare.NoLimit
-	if c.Bool("all") {
-		textLimit = compare.NoLimit
-	} else if c.IsSet("limit") {
-		textLimit, jsonLimit = c.Int("limit"), c.Int("limit")
-	}
-	if c.Int("limit") < 0 || c.IsSet("limit") && c.Bool("all") {
-		return format{}, errors.New("give either --all, or --limit with a number from 0 up")
-	}
-	f, err := namedFormat(c, textLimit, jsonLimit, compare.NewHTML)
-	if f.extension == ".html" && (c.IsSet("limit") || c.Bool("all")) {
-		return format{}, errors.New("the HTML report shows a sample of its own, so it takes no --limit or --all")
-	}
-	return f, err
-}
-
-func checkFormat(c *cli.Context) (format, error) {
-	limit := compare.NoLimit
-	if c.IsSet("limit") {
-		if limit = c.Int("limit"); limit < 0 {
-			return format{}, errors.New("--limit takes a number from 0 up")
-		}
-	}
-	return namedFormat(c, limit, limit, func(w io.Writer) compare.Report { return compare.NewHTMLList(w, limit) })
-}
-
-func namedFormat(c *cli.Context, textLimit, jsonLimit int, newHTML func(io.Writer) compare.Report) (format, error) {
+func namedFormat(c *cli.Context, textLimit, jsonLimit int, newHTML func(io.Writer) compare.Report) (reportFormat, error) {
 	switch name := strings.ToLower(c.String("format")); name {
 	case "text":
-		return format{".txt", true, func(w io.Writer, color bool) compare.Report {
+		return reportFormat{".txt", true, func(w io.Writer, color bool) compare.Report {
 			return compare.NewText(w, compare.TextOptions{Limit: textLimit, Color: color})
 		}}, nil
 	case "json":
-		return format{".json", false, func(w io.Writer, _ bool) compare.Report { return compare.NewJSON(w, jsonLimit) }}, nil
+		return reportFormat{".json", false, func(w io.Writer, _ bool) compare.Report { return compare.NewJSON(w, jsonLimit) }}, nil
 	case "html":
-		return format{".html", false, func(w io.Writer, _ bool) compare.Report { return newHTML(w) }}, nil
+		return reportFormat{".html", false, func(w io.Writer, _ bool) compare.Report { return newHTML(w) }}, nil
 	default:
-		return format{}, fmt.Errorf("--format: unknown format %q: use text, json or html", name)
+		return reportFormat{}, fmt.Errorf("--format: unknown format %q: use text, json or html", name)
 	}
 }
 
 // runReports calls run for each input, with options that hold the input's name and its report.
-func runReports(c *cli.Context, format format, alsoReads []string, options compare.Options,
+func runReports(c *cli.Context, format reportFormat, alsoReads []string, options compare.Options,
 	run func(context.Context, *batch.Job, compare.Options) (*compare.Summary, error),
 ) error {
 	collectSooner()
@@ -92,7 +64,7 @@ type reportOutput struct {
 
 func (o *reportOutput) Write(p []byte) (int, error) { return (*o.out).Write(p) }
 
-func (o *reportOutput) open(f format, job *batch.Job) compare.Report {
+func (o *reportOutput) open(f reportFormat, job *batch.Job) compare.Report {
 	if o.out = &job.Out; o.report == nil {
 		o.report = f.newReport(o, job.Color)
 	}
