@@ -14,19 +14,19 @@ func (c *Column) CheckField(b *record.Batch, f record.Field, hasNullWord bool) e
 // CountValid returns how many of a batch's first rows pass [Column.CheckField] in the field at an index.
 // The column must come from a [Contract].
 func (c *Column) CountValid(b *record.Batch, index, rows int, hasNullWord bool) int {
-	room := borrowRoom()
-	defer isoBuffers.Put(room)
+	scratch := borrowScratch()
+	defer scratchPool.Put(scratch)
 	fields, s := b.Fields(), c.spelling
 	for row := 0; ; row++ {
 		if row = s.skipValid(b.Raw, fields[index:], b.Columns, row, rows); row == rows {
 			return rows
 		}
 		f := fields[row*b.Columns+index]
-		if value := b.Value(f); hasNullWord && f.Flags&record.Null != 0 || len(value) <= int(s.longestMissing) && isAmong(s.missing, value) {
+		if value := b.Value(f); hasNullWord && f.Flags&record.Null != 0 || len(value) <= int(s.longestMissing) && containsWord(s.missing, value) {
 			if !c.Nullable {
 				return row
 			}
-		} else if c.checkPresent(*room, value) != nil {
+		} else if c.checkPresent(*scratch, value) != nil {
 			return row
 		}
 	}

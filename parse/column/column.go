@@ -6,9 +6,6 @@ package column
 
 import (
 	"bytes"
-	"cmp"
-	"slices"
-	"sync"
 )
 
 // A Column describes the values at one place in a record. The zero value takes
@@ -66,9 +63,9 @@ func (c *Column) Check(value []byte) (err error) {
 	if c.Format == nil {
 		return c.CheckISO(value)
 	}
-	iso := isoBuffers.Get().(*[]byte)
-	defer isoBuffers.Put(iso)
-	if *iso, err = c.Format.ToISO((*iso)[:0], value); err != nil {
+	iso := borrowScratch()
+	defer scratchPool.Put(iso)
+	if *iso, err = c.Format.ToISO(*iso, value); err != nil {
 		return err
 	}
 	return c.CheckISO(*iso)
@@ -79,7 +76,7 @@ func (c *Column) CheckISO(value []byte) error {
 	if len(value) == 0 && c.Nullable {
 		return nil
 	}
-	if b := c.breach(value); b.column != nil {
+	if b := c.violation(value); b.column != nil {
 		if len(value) == 0 {
 			return &Error{CauseRequired, b.problem()}
 		}
@@ -88,10 +85,9 @@ func (c *Column) CheckISO(value []byte) error {
 	return nil
 }
 
-var isoBuffers = sync.Pool{New: func() any { return new([]byte) }}
-
-// A breach is a broken rule, or nothing if it has no column. It is not yet put into words, since a union expects some.
-type breach struct {
+// A violation is a broken rule, or nothing if it has no column. Its message is made
+// only when needed, since a valid value of a union breaks the rules of other members.
+type violation struct {
 	cause      Cause
 	column     *Column
 	constraint *constraint
@@ -100,7 +96,7 @@ type breach struct {
 	undecided error
 }
 
-func (b breach) problem() (text string) {
+func (b violation) problem() (text string) {
 	switch {
 	case b.undecided != nil:
 		text = b.undecided.Error()
@@ -117,71 +113,37 @@ func (b breach) problem() (text string) {
 	return text
 }
 
-// breach finds the first rule that a value breaks. Dates are in ISO 8601.
-func (c *Column) breach(value []byte) breach {
+// violation finds the first rule that a value breaks. Dates are in ISO 8601.
+func (c *Column) violation(value []byte) violation {
 	value = c.normalize(value)
 	switch {
 	case c.Type == List:
 		for item := range bytes.FieldsFuncSeq(value, isSpace) {
-			if b := c.Members[0].breach(item); b.column != nil {
+			if b := c.Members[0].violation(item); b.column != nil {
 				b.inItem = true
 				return b
 			}
 		}
 	case c.Type == Union && !c.anyMemberTakes(value), !c.Type.takes(value):
-		return breach{cause: CauseType, column: c}
+		return violation{cause: CauseType, column: c}
 	}
 	if !c.Length.Holds(value) {
-		return breach{cause: CauseLength, column: c}
+		return violation{cause: CauseLength, column: c}
 	}
 	for i := range c.constraints {
 		rule := &c.constraints[i]
 		if met, err := rule.met(c, value); !met {
-			return breach{cause: rule.cause, column: c, constraint: rule, undecided: err}
+			return violation{cause: rule.cause, column: c, constraint: rule, undecided: err}
 		}
 	}
-	return breach{}
+	return violation{}
 }
 
 func (c *Column) anyMemberTakes(value []byte) bool {
 	for i := range c.Members {
-		if c.Members[i].breach(value).column == nil {
+		if c.Members[i].violation(value).column == nil {
 			return true
 		}
 	}
 	return false
-}
-
-// whitespace is what XSD does to blanks, tabs and line breaks before it checks a value.
-type whitespace uint8
-
-const (
-	preserve whitespace = 1 + iota
-	replace
-	collapse
-)
-
-func isSpace(r rune) bool { return r == ' ' || r == '\t' || r == '\n' || r == '\r' }
-
-func (c *Column) normalize(value []byte) []byte {
-	rule := cmp.Or(c.whitespace, types[c.Type].whitespace, collapse)
-	if rule == preserve || !slices.ContainsFunc(value, func(c byte) bool { return c <= ' ' }) {
-		return value
-	}
-	// Map copies, so it is left for the values that it would change.
-	if bytes.ContainsAny(value, "\t\n\r") {
-		value = bytes.Map(func(r rune) rune {
-			if isSpace(r) {
-				return ' '
-			}
-			return r
-		}, value)
-	}
-	if rule == replace {
-		return value
-	}
-	if value = bytes.Trim(value, " "); bytes.Contains(value, []byte("  ")) {
-		return bytes.Join(bytes.FieldsFunc(value, isSpace), []byte{' '})
-	}
-	return value
 }

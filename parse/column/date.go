@@ -142,8 +142,8 @@ func (l dateLayout) append(dst []byte, at dateTime) []byte {
 		case p.letter == 'f':
 			dst = appendPadded(dst, at.nanosecond, fractionDigits)[:len(dst)+p.count]
 		case p.letter == 'F':
-			var room [fractionDigits]byte
-			if digits := bytes.TrimRight(appendPadded(room[:0], at.nanosecond, fractionDigits)[:p.count], "0"); len(digits) > 0 {
+			var scratch [fractionDigits]byte
+			if digits := bytes.TrimRight(appendPadded(scratch[:0], at.nanosecond, fractionDigits)[:p.count], "0"); len(digits) > 0 {
 				dst = append(append(dst, p.literal...), digits...)
 			}
 		case p.letter == 'z' || p.letter == 'K':
@@ -162,8 +162,8 @@ func (l dateLayout) append(dst []byte, at dateTime) []byte {
 }
 
 func appendPadded(dst []byte, n, width int) []byte {
-	var room [20]byte
-	digits := strconv.AppendInt(room[:0], int64(n), 10)
+	var scratch [20]byte
+	digits := strconv.AppendInt(scratch[:0], int64(n), 10)
 	for range width - len(digits) {
 		dst = append(dst, '0')
 	}

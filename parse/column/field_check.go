@@ -3,6 +3,7 @@ package column
 import (
 	"fmt"
 	"slices"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -11,7 +12,7 @@ func (c *Column) Missing(value []byte) bool {
 	if c.spelling == nil {
 		return len(value) == 0
 	}
-	return isAmong(c.spelling.missing, value)
+	return containsWord(c.spelling.missing, value)
 }
 
 // Canonical appends a value of a [Field] in the one form that all equal values share:
@@ -33,9 +34,9 @@ func (c *Column) checkField(value []byte) error {
 	if c.Missing(value) {
 		return c.checkMissing()
 	}
-	room := borrowRoom()
-	defer isoBuffers.Put(room)
-	return c.checkPresent(*room, value)
+	scratch := borrowScratch()
+	defer scratchPool.Put(scratch)
+	return c.checkPresent(*scratch, value)
 }
 
 func (c *Column) checkMissing() error {
@@ -45,15 +46,15 @@ func (c *Column) checkMissing() error {
 	return &Error{CauseRequired, "is missing, but one is required"}
 }
 
-// borrowRoom returns space for the canonical form of any value but a very long number.
-func borrowRoom() *[]byte {
-	room := isoBuffers.Get().(*[]byte)
-	*room = slices.Grow((*room)[:0], 128)
-	return room
+// borrowScratch returns space for the canonical form of any value but a very long number.
+func borrowScratch() *[]byte {
+	scratch := scratchPool.Get().(*[]byte)
+	*scratch = slices.Grow((*scratch)[:0], 128)
+	return scratch
 }
 
-func (c *Column) checkPresent(room, value []byte) error {
-	canonical, ok := c.spelling.read(room, value)
+func (c *Column) checkPresent(scratch, value []byte) error {
+	canonical, ok := c.spelling.read(scratch, value)
 	if !ok {
 		return &Error{CauseType, c.spelling.problem}
 	}
@@ -70,3 +71,5 @@ func (c *Column) checkPresent(room, value []byte) error {
 	}
 	return nil
 }
+
+var scratchPool = sync.Pool{New: func() any { return new([]byte) }}

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 const (
@@ -21,7 +23,7 @@ type numberSyntax struct {
 	decorated    bool
 }
 
-func numberReader(f *Field) (func(room, value []byte) ([]byte, bool), *ContractError) {
+func numberReader(f *Field) (func(scratch, value []byte) ([]byte, bool), *ContractError) {
 	s := &numberSyntax{group: f.GroupChar, decorated: f.Decorated}
 	if f.Type == Number {
 		s.point = cmp.Or(f.DecimalChar, ".")
@@ -38,7 +40,7 @@ func numberReader(f *Field) (func(room, value []byte) ([]byte, bool), *ContractE
 	return s.read, nil
 }
 
-func (s *numberSyntax) read(room, value []byte) ([]byte, bool) {
+func (s *numberSyntax) read(scratch, value []byte) ([]byte, bool) {
 	if canonical, ok := s.readPlain(value); ok {
 		return canonical, true
 	}
@@ -46,7 +48,7 @@ func (s *numberSyntax) read(room, value []byte) ([]byte, bool) {
 	if value = bytes.Trim(value, " "); s.point != "" {
 		for _, name := range []string{notANumber, infinity, "-" + infinity} {
 			if len(value) == len(name) && strings.EqualFold(string(value), name) {
-				return append(room, name...), true
+				return append(scratch, name...), true
 			}
 		}
 	}
@@ -58,7 +60,7 @@ func (s *numberSyntax) read(room, value []byte) ([]byte, bool) {
 		}
 	}
 	// The digits go after a place for the sign.
-	digits := room
+	digits := scratch
 	digits = append(digits, '-')
 	for size := countDigits(rest); size > 0; size = countDigits(rest) {
 		grouped := len(digits) > 1
@@ -160,16 +162,9 @@ func (s *numberSyntax) undecorate(value []byte) (negative bool, number []byte, o
 	return len(before) < start, value[start:end], !bytes.ContainsAny(before, signs) && !bytes.ContainsAny(value[end:], signs[:len(signs)-1])
 }
 
-func cutSign(value []byte) (negative bool, rest []byte) {
-	if len(value) > 0 && (value[0] == '-' || value[0] == '+') {
-		return value[0] == '-', value[1:]
-	}
-	return false, value
-}
-
 // cutPrefix never finds an empty prefix.
 func cutPrefix(text []byte, prefix string) (rest []byte, found bool) {
-	if prefix == "" || len(text) < len(prefix) || string(text[:len(prefix)]) != prefix {
+	if !scan.HasToken(text, prefix) {
 		return text, false
 	}
 	return text[len(prefix):], true

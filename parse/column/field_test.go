@@ -175,9 +175,9 @@ func TestValidValuesCostNoAllocation(t *testing.T) {
 		`'type': 'date'`: "2025-03-01",
 		`'type': 'string', 'constraints': {'pattern': '[A-Z]+', 'enum': ['AB']}`: "AB",
 	} {
-		c, text, room := declare(t, field), []byte(value), make([]byte, 0, 64)
+		c, text, scratch := declare(t, field), []byte(value), make([]byte, 0, 64)
 		if allocations := testing.AllocsPerRun(100, func() {
-			if _, err := c.Canonical(room, text); err != nil || c.Check(text) != nil {
+			if _, err := c.Canonical(scratch, text); err != nil || c.Check(text) != nil {
 				t.Fatal(field, err)
 			}
 		}); allocations > 0 {

@@ -8,6 +8,8 @@ import (
 	"io"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // A node is a JSON value that knows its place.
@@ -43,11 +45,7 @@ func (d *document) parse() *node {
 		d.fail(&node{at: max(0, int(syntax.Offset)-1)}, "this is not JSON: %v", syntax)
 		return nil
 	}
-	if !utf8.Valid(d.text) {
-		at := 0
-		for r, size := utf8.DecodeRune(d.text); r != utf8.RuneError || size > 1; r, size = utf8.DecodeRune(d.text[at:]) {
-			at += size
-		}
+	if at := scan.InvalidUTF8(d.text); at >= 0 {
 		d.fail(&node{at: at}, "a contract must be saved as UTF-8")
 		return nil
 	}

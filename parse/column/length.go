@@ -40,18 +40,18 @@ func (l Length) Fit(text []byte) (n int, filled bool) {
 	if len(text) >= l.Size && ascii.Valid(text[:l.Size]) {
 		return l.Size, true
 	}
-	room := l.Size
-	for room > 0 && utf8.FullRune(text[n:]) {
+	scratch := l.Size
+	for scratch > 0 && utf8.FullRune(text[n:]) {
 		if text[n] < utf8.RuneSelf {
-			n, room = n+1, room-1
+			n, scratch = n+1, scratch-1
 			continue
 		}
 		r, size := utf8.DecodeRune(text[n:])
-		if room -= l.Unit.of(r, size); room >= 0 {
+		if scratch -= l.Unit.of(r, size); scratch >= 0 {
 			n += size
 		}
 	}
-	return n, room <= 0
+	return n, scratch <= 0
 }
 
 // of counts a character that is not ASCII, and takes size bytes in UTF-8.

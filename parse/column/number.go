@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"math"
 	"strconv"
+
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // A decimal holds the significant digits of a number of any size.
@@ -14,9 +16,7 @@ type decimal struct {
 }
 
 func parseDecimal(value []byte) (n decimal, ok bool) {
-	if len(value) > 0 && (value[0] == '-' || value[0] == '+') {
-		n.negative, value = value[0] == '-', value[1:]
-	}
+	n.negative, value = cutSign(value)
 	size := countDigits(value)
 	n.whole, n.fraction = value[:size], bytes.TrimPrefix(value[size:], []byte{'.'})
 	ok = countDigits(n.fraction) == len(n.fraction) && len(n.whole)+len(n.fraction) > 0
@@ -25,11 +25,9 @@ func parseDecimal(value []byte) (n decimal, ok bool) {
 	return n, ok
 }
 
-func countDigits(text []byte) (n int) {
-	for n < len(text) && '0' <= text[n] && text[n] <= '9' {
-		n++
-	}
-	return n
+func countDigits(text []byte) int {
+	digits, _ := scan.CutDigits(text)
+	return len(digits)
 }
 
 func (n decimal) compare(m decimal) int {
@@ -49,9 +47,7 @@ func (n decimal) compare(m decimal) int {
 func isDecimal(value []byte) bool { _, ok := parseDecimal(value); return ok }
 
 func isInteger(value []byte) bool {
-	if len(value) > 0 && (value[0] == '-' || value[0] == '+') {
-		value = value[1:]
-	}
+	_, value = cutSign(value)
 	return len(value) > 0 && countDigits(value) == len(value)
 }
 
@@ -74,4 +70,11 @@ func compareFloats(a, b []byte) (order int, ok bool) {
 	x, okA := parseFloat(a)
 	y, okB := parseFloat(b)
 	return cmp.Compare(x, y), okA && okB && math.IsNaN(x) == math.IsNaN(y)
+}
+
+func cutSign(value []byte) (negative bool, rest []byte) {
+	if len(value) > 0 && (value[0] == '-' || value[0] == '+') {
+		return value[0] == '-', value[1:]
+	}
+	return false, value
 }

@@ -10,8 +10,8 @@ import (
 // numeralSize is how many bytes [numerals.accept] looks at.
 const numeralSize = 16
 
-// numerals are the short unsigned numbers that a column takes whatever their digits are.
-// They are told by their shape, with no branch for each byte.
+// numerals describes the short unsigned numbers that a column takes whatever their digits are.
+// Counting the digits before and after the point then proves a value valid, with no branch for each byte.
 type numerals struct {
 	point byte
 	// fraction is the most digits after the point.
@@ -27,7 +27,7 @@ func (c *Column) findNumerals() *numerals {
 	if !c.Type.Numeric() || f.Enum != nil || f.Categories != nil || len(point) > 1 {
 		return nil
 	}
-	n, nines, room := &numerals{point: point[0]}, "", make([]byte, 0, 4*numeralSize)
+	n, nines, scratch := &numerals{point: point[0]}, "", make([]byte, 0, 4*numeralSize)
 	if c.Type == Number {
 		n.fraction = min(numeralSize, *cmp.Or(f.FractionDigits, new(numeralSize)))
 		nines = point + strings.Repeat("9", max(n.fraction, 0))
@@ -37,7 +37,7 @@ func (c *Column) findNumerals() *numerals {
 		if whole > 0 {
 			least, greatest = "1"+strings.Repeat("0", whole-1), strings.Repeat("9", whole)+nines
 		}
-		if c.checkPresent(room, []byte(least)) == nil && c.checkPresent(room, []byte(greatest)) == nil {
+		if c.checkPresent(scratch, []byte(least)) == nil && c.checkPresent(scratch, []byte(greatest)) == nil {
 			n.wholes |= 1 << whole
 		}
 	}

@@ -1,7 +1,9 @@
 package column
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -73,4 +75,31 @@ func translate(pattern string, anchors bool) string {
 		out.WriteString(piece)
 	}
 	return out.String()
+}
+
+// A wholePattern matches whole values. Printable ASCII goes through a table, if the pattern
+// is plain enough to have one, and all else goes to the general engine.
+type wholePattern struct {
+	general *pattern
+	table   *stateTable
+}
+
+func newWholePattern(source string) (*wholePattern, error) {
+	// Alone, a pattern such as a)|(b cannot break out of the group that anchors it.
+	_, err := regexp2.Compile(translate(source, true))
+	p := &wholePattern{general: newPattern(source, true)}
+	if err == nil {
+		_, err = p.general.compiled()
+	}
+	if err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "error parsing regexp: "))
+	}
+	return p, nil
+}
+
+func (p *wholePattern) matches(value []byte) (bool, error) {
+	if p.table == nil || slices.ContainsFunc(value, func(c byte) bool { return c-' ' >= printable }) {
+		return p.general.matches(value)
+	}
+	return p.table.accept(value), nil
 }

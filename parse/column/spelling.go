@@ -1,20 +1,15 @@
 package column
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/base64"
-	"net/mail"
-	"net/url"
 	"slices"
-	"strings"
 )
 
 // A spelling is how a file writes the values of a [Field].
 type spelling struct {
 	missing []string
-	// read returns the canonical form of a value. That is the value itself, or is built in room.
-	read func(room, value []byte) (canonical []byte, ok bool)
+	// read returns the canonical form of a value. That is the value itself, or is built in scratch.
+	read func(scratch, value []byte) (canonical []byte, ok bool)
 	// problem completes "the value ...", for one that cannot be read.
 	problem string
 	pattern *wholePattern
@@ -30,7 +25,7 @@ func newSpelling(f *Field, missing []string) (s *spelling, fault *ContractError)
 	case f.Type.Numeric():
 		s.read, fault = numberReader(f)
 	case f.Type.Temporal():
-		if fault = s.readMoments(f); f.Format != "" {
+		if fault = s.readDates(f); f.Format != "" {
 			s.problem += " in the format " + f.Format
 		}
 	case f.Type == Boolean:
@@ -61,48 +56,18 @@ func booleanReader(f *Field) (func(_, value []byte) ([]byte, bool), *ContractErr
 	}
 	yes, no := []byte("true"), []byte("false")
 	return func(_, value []byte) ([]byte, bool) {
-		if isAmong(trueWords, value) {
+		if containsWord(trueWords, value) {
 			return yes, true
 		}
-		return no, isAmong(falseWords, value)
+		return no, containsWord(falseWords, value)
 	}, nil
 }
 
-func isAmong(words []string, value []byte) bool {
+func containsWord(words []string, value []byte) bool {
 	for _, word := range words {
 		if string(value) == word {
 			return true
 		}
 	}
 	return false
-}
-
-var stringFormats = map[string]func([]byte) bool{"": nil, "email": isEmail, "uri": isURI, "uuid": isUUID, "binary": isBinary}
-
-func isEmail(value []byte) bool {
-	address, err := mail.ParseAddress(string(value))
-	return err == nil && address.Address == string(value) && strings.Contains(address.Address[strings.LastIndexByte(address.Address, '@'):], ".")
-}
-
-func isURI(value []byte) bool {
-	uri, err := url.Parse(string(value))
-	return err == nil && uri.Scheme != "" && !bytes.ContainsAny(value, " <>\"{}|\\^`")
-}
-
-func isUUID(value []byte) bool {
-	const shape = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx"
-	if len(value) != len(shape) {
-		return false
-	}
-	for i, c := range value {
-		if hex := c-'0' <= 9 || c|0x20-'a' <= 'f'-'a'; shape[i] == '-' && c != '-' || shape[i] != '-' && !hex {
-			return false
-		}
-	}
-	return true
-}
-
-func isBinary(value []byte) bool {
-	_, err := base64.StdEncoding.AppendDecode(nil, value)
-	return err == nil
 }

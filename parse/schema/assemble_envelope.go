@@ -39,7 +39,7 @@ func (n *node) hasOwnText() bool {
 func (a *Assembler) envelope() {
 	switch name := a.options.Envelope; {
 	case string(xmlin.Local(a.in.Name)) != name:
-		a.refuse(ErrMismatch, fmt.Sprintf("expected the root %s, but found %s", name, a.in.Name))
+		a.refuseUnexpected("the root "+name, "", true)
 		return
 	case a.last != nil:
 		a.refuse(ErrMessages, "an envelope is a whole file, and this is a second one",
@@ -62,11 +62,7 @@ func (a *Assembler) envelopePart(p *part, pending bool) bool {
 		return pending
 	}
 	if !pending || !p.isNamed(a.in.Name) {
-		found := "the end of " + a.options.Envelope
-		if pending {
-			found = string(a.in.Name)
-		}
-		a.refuse(ErrMismatch, fmt.Sprintf("expected %s, but found %s", p.Name, found))
+		a.refuseUnexpected(p.Name, a.options.Envelope, pending)
 		return false
 	}
 	start := a.size()

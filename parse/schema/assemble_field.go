@@ -110,8 +110,8 @@ func appendRepeated(dst []byte, text string, count int) []byte {
 }
 
 func (a *Assembler) positionalField(n *node, value []byte) {
-	unit := a.unit(n)
-	size, padSize, mayDelimit := len(value), unit, false
+	space := a.spaceWidth(n)
+	size, padSize, mayDelimit := len(value), space, false
 	for _, c := range value {
 		size -= int(c >> 7 &^ (c >> 6)) // a byte that continues a character
 		mayDelimit = mayDelimit || c < ' ' || n.stops.begins[c] != never
@@ -132,7 +132,7 @@ func (a *Assembler) positionalField(n *node, value []byte) {
 			return
 		}
 	}
-	a.text, a.unused = padded(appendRepeated(a.text, " ", n.Gap/unit), n, value, n.Length-size, padSize), 0
+	a.text, a.unused = padded(appendRepeated(a.text, " ", n.Gap/space), n, value, n.Length-size, padSize), 0
 }
 
 func (a *Assembler) wrappedField(n *node, value []byte) {

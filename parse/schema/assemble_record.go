@@ -96,11 +96,17 @@ func (n *node) vanishes(size int64) bool {
 }
 
 func (a *Assembler) refuseMissing(c *cursor, n *node) {
-	wanted, found := "one of the choices in "+c.record.path(), "the end of "+c.record.Name
+	wanted := "one of the choices in " + c.record.path()
 	if !n.isGroup() {
 		wanted = n.path()
 	}
-	if c.pending {
+	a.refuseUnexpected(wanted, c.record.Name, c.pending)
+}
+
+// refuseUnexpected says what the XML has in place of what is wanted: the pending element, or else the end of its parent.
+func (a *Assembler) refuseUnexpected(wanted, parent string, pending bool) {
+	found := "the end of " + parent
+	if pending {
 		found = string(a.in.Name)
 	}
 	a.refuse(ErrMismatch, fmt.Sprintf("expected %s, but found %s", wanted, found))

@@ -91,7 +91,7 @@ func (n *node) dropsAbsent() bool {
 // placeTag writes a positional record's tag over blanks, unless a field has supplied it.
 func (a *Assembler) placeTag(n *node, start int) {
 	if n.fields == 0 {
-		a.text = append(appendRepeated(a.text, " ", n.TagOffset/a.unit(n)), n.Tag...)
+		a.text = append(appendRepeated(a.text, " ", n.TagOffset/a.spaceWidth(n)), n.Tag...)
 		return
 	}
 	offset, _ := a.widths.advance(n, a.text[start:], n.TagOffset)
@@ -107,8 +107,8 @@ func (a *Assembler) placeTag(n *node, start int) {
 	}
 }
 
-// unit is how many positions a space takes.
-func (a *Assembler) unit(n *node) int {
+// spaceWidth is how many positions a space takes.
+func (a *Assembler) spaceWidth(n *node) int {
 	if n.schema.CountBytes {
 		return a.widths.ascii
 	}

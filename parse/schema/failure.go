@@ -10,7 +10,7 @@ import (
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// A reason is why an instruction failed. Later ones say more.
+// A reason is why an instruction failed. Later ones are more specific, and are reported first.
 type reason uint8
 
 const (

@@ -6,41 +6,6 @@ import (
 	"github.com/flatiron/flatiron/parse/internal/layout"
 )
 
-type eventKind uint8
-
-const (
-	opened eventKind = iota
-	closed
-	// atHead and pastLoop mark the turns of a unit, and rejected stands for one that was set aside.
-	atHead
-	pastLoop
-	rejected
-	// bare, wrapped and escaped are fields. An escaped one may be wrapped too.
-	bare
-	wrapped
-	escaped
-	wrappedAndEscaped
-	// repaired is a field whose span is its whole record.
-	repaired
-)
-
-// An event is a step of a reading. A field's text, without its wrap, is [start, end).
-type event struct {
-	node *node
-	span
-	// stray, unless 0, counts the bytes of a bare field up to and with one that only a wrapped field may hold.
-	// At a head, it counts the turns so far.
-	stray uint32
-	kind  eventKind
-}
-
-// span keeps an event to four fields, which the compiler can hold in registers.
-type span struct{ start, end uint32 }
-
-func (e *event) turns() int { return int(e.stray) }
-
-func (e *event) isWrapped() bool { return e.kind == wrapped || e.kind == wrappedAndEscaped }
-
 // A machine runs a program over one text.
 type machine struct {
 	*program
@@ -68,7 +33,7 @@ type machine struct {
 // A state is the part of a machine that a choice saves whole.
 type state struct {
 	pc, pos int
-	// probing, if not 0, is the shortest tag that may be matched. No field may come before it.
+	// probing is not 0 while the machine looks ahead for a tag. It is the least length of that tag, and no field may come before it.
 	probing int32
 	// childless says that the open record has no child yet.
 	childless bool

@@ -14,8 +14,8 @@ var tooLongToHold = record.Hintf("a message of more than %d MiB, or %d values an
 
 var mayBeRest = record.Hintf("this line may be the rest of the value before it, so it cannot be set aside alone")
 
-// A suspect is the turn of a unit in which a reading has failed.
-type suspect struct {
+// A failedTurn is the turn of a unit in which a reading has failed.
+type failedTurn struct {
 	*unit
 	// index is that of its head in the reading, and start is where its text begins.
 	index, start int
@@ -23,10 +23,10 @@ type suspect struct {
 	certain, left bool
 }
 
-// suspectAt describes the turn that begins at a head.
-func (s *Scanner) suspectAt(head int) suspect {
+// failedTurnAt describes the turn that begins at a head.
+func (s *Scanner) failedTurnAt(head int) failedTurn {
 	e, tail := &s.events[head], s.events[head+1:]
-	t := suspect{unit: e.node.unit, index: head, start: int(e.start), left: len(tail) > 0 && tail[0].kind == pastLoop}
+	t := failedTurn{unit: e.node.unit, index: head, start: int(e.start), left: len(tail) > 0 && tail[0].kind == pastLoop}
 	if first := firstText(tail); first >= 0 {
 		t.start = tail[first].origin()
 	} else if t.separated {
@@ -45,15 +45,15 @@ func (s *Scanner) setAside(fault *record.Error) bool {
 	sound := s.soundSpans()
 	message := lastHead(s.events, true)
 	if s.noteSecondMessage(s.events[:max(0, message)]); message >= 0 && s.events[message].turns() > 0 {
-		t := s.suspectAt(message)
+		t := s.failedTurnAt(message)
 		s.several = s.several || t.certain && !t.left
 	}
 	if head := lastHead(s.events, false); head >= 0 && !s.several {
-		if t := s.suspectAt(head); (!t.left || !t.certain) && s.skip(t, sound, fault) {
+		if t := s.failedTurnAt(head); (!t.left || !t.certain) && s.skip(t, sound, fault) {
 			return true
 		}
 	}
-	if message >= 0 && s.skip(s.suspectAt(message), sound, fault) {
+	if message >= 0 && s.skip(s.failedTurnAt(message), sound, fault) {
 		return true
 	}
 	if message < 0 && s.streamed && s.several {
@@ -79,7 +79,7 @@ func (s *Scanner) soundSpans() []span {
 	return spans
 }
 
-func (s *Scanner) skip(t suspect, sound []span, fault *record.Error) bool {
+func (s *Scanner) skip(t failedTurn, sound []span, fault *record.Error) bool {
 	cuts, original := s.continuesValue(t), fault
 	if t.certain = t.certain && !t.left && !cuts; !t.certain {
 		// Of loops that follow one another, the first can still lead to the others.
@@ -93,7 +93,7 @@ func (s *Scanner) skip(t suspect, sound []span, fault *record.Error) bool {
 		return false
 	}
 	if before := lastHead(s.events[:t.index], t.message); before >= 0 && !s.beginsLine(t.start) && s.events[before+1].kind != rejected {
-		t, sound = s.suspectAt(before), nil // The line before is too long.
+		t, sound = s.failedTurnAt(before), nil // The line before is too long.
 		cuts = s.continuesValue(t)
 	}
 	if t.left {
@@ -101,14 +101,14 @@ func (s *Scanner) skip(t suspect, sound []span, fault *record.Error) bool {
 	}
 	resume, found := s.findResumption(t, sound, fault)
 	switch {
-	case found && s.hidesMessage(t, sound, resume):
+	case found && s.mayHoldMessageStart(t, sound, resume):
 		original.Hints = append(original.Hints, record.Hintf("a line with no known tag may begin another %s, so the records after it may belong to either", s.body.Name))
 		return false
 	case cuts && s.events[t.index].turns() == 0:
 		original.Hints = append(original.Hints, mayBeRest)
 		return false
 	case found:
-		resume = s.withNext(t, resume)
+		resume = s.pastNextTurn(t, resume)
 	}
 	// Reading must get further, except that a message may be given up where a record of it was.
 	at := s.offset + int64(resume)
@@ -124,7 +124,7 @@ func (s *Scanner) skip(t suspect, sound []span, fault *record.Error) bool {
 		case before < 0:
 			return false
 		case s.events[before+1].kind != rejected:
-			if t = s.suspectAt(before); cuts {
+			if t = s.failedTurnAt(before); cuts {
 				fault.Hints = append(fault.Hints, mayBeRest)
 			}
 		}
@@ -140,17 +140,8 @@ func (s *Scanner) skip(t suspect, sound []span, fault *record.Error) bool {
 	return true
 }
 
-func countRejected(events []event) (count int) {
-	for i := range events {
-		if events[i].kind == rejected {
-			count++
-		}
-	}
-	return count
-}
-
 // faultAsTurn says what is wrong with text as a turn, when it has got further as what follows the loop.
-func (s *Scanner) faultAsTurn(t suspect, fault *record.Error) *record.Error {
+func (s *Scanner) faultAsTurn(t failedTurn, fault *record.Error) *record.Error {
 	head, kept := s.events[t.index], len(s.events)
 	if _, next := s.nextBoundary(t.start); int(head.start) > t.start || fault.At < next {
 		return fault
@@ -165,7 +156,7 @@ func (s *Scanner) faultAsTurn(t suspect, fault *record.Error) *record.Error {
 }
 
 // findResumption returns the first place after a bad turn at which another, or what follows the loop, begins.
-func (s *Scanner) findResumption(t suspect, sound []span, fault *record.Error) (resume int, found bool) {
+func (s *Scanner) findResumption(t failedTurn, sound []span, fault *record.Error) (resume int, found bool) {
 	turns := s.events[t.index].turns() + 1
 	only := t.message && turns == 1 && !s.several
 	for line := t.start; line-t.start <= maxHeld && s.err == nil; {
@@ -206,7 +197,7 @@ func (s *Scanner) findResumption(t suspect, sound []span, fault *record.Error) (
 }
 
 // pastBlankLines passes what the boundary would have, had the machine read it.
-func (s *Scanner) pastBlankLines(t suspect, at int) int {
+func (s *Scanner) pastBlankLines(t failedTurn, at int) int {
 	if s.pos = at; s.SkipEmpty && !t.separated {
 		s.passEmptyLines()
 	}

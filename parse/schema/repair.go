@@ -84,7 +84,7 @@ func (s *Scanner) repair() bool {
 		return false
 	}
 	line := repairedLine{offset: s.offset + int64(start), fields: b.Clone()}
-	if line.text = n.spell(slices.Clone(s.text[start:from]), line.fields); line.text == nil {
+	if line.text = n.appendRepaired(slices.Clone(s.text[start:from]), line.fields); line.text == nil {
 		return false
 	}
 	end := from + int(b.Rows[0].End)
@@ -150,9 +150,9 @@ func (s *Scanner) sampleOf(n *node, around int) (sample []byte) {
 	return sample
 }
 
-// spell appends a repaired record's fields as the schema writes them. It returns
+// appendRepaired appends a repaired record's fields as the schema writes them. It returns
 // nil if the repair rests on a wrap character that one of them does not have.
-func (n *node) spell(text []byte, b *record.Batch) []byte {
+func (n *node) appendRepaired(text []byte, b *record.Batch) []byte {
 	a := Assembler{text: append([]byte{}, text...)}
 	for i, f := range b.Record(0) {
 		field, value := n.children[i], b.Value(f)

@@ -96,20 +96,6 @@ func (s *Scanner) Scan(b *record.Batch) error {
 	return nil
 }
 
-// beginsRow reports whether an event begins a row, given the one before it.
-func (e *event) beginsRow(last *event) bool {
-	return e.kind == opened || e.kind != closed &&
-		(last.kind == closed || last.kind != opened && (last.node.endsRow || last.node.index >= e.node.index))
-}
-
-// origin is where the event's text begins, with its wrap.
-func (e *event) origin() int {
-	if e.isWrapped() {
-		return int(e.start) - len(e.node.wrap)
-	}
-	return int(e.start)
-}
-
 // fill makes rows of events. It leaves out the last row, which may not be whole, and returns where that begins.
 func (s *Scanner) fill(b *record.Batch, events []event) (used int) {
 	used, fault := s.appendWhole(b, events)

@@ -26,8 +26,10 @@ func (m *machine) isStray(start, end int) bool {
 	})
 }
 
-// mayBreak reports whether a line break could have cut the field's value and left its record sound.
-func (n *node) mayBreak() bool { return !n.Column.Type.Typed() && (!n.positional() || n.mayLack) }
+// mayHoldLineBreak reports whether a line break could have cut the field's value and left its record sound.
+func (n *node) mayHoldLineBreak() bool {
+	return !n.Column.Type.Typed() && (!n.positional() || n.mayLack)
+}
 
 // delimitersIn counts the record's delimiters in a line, but not one that ends it.
 func (n *node) delimitersIn(line []byte) int {
@@ -42,13 +44,13 @@ func (n *node) isWrapping(line []byte, at func(line, wrap []byte) bool) bool {
 }
 
 // continuesValue reports whether a bad turn may begin with the rest of the last value before it.
-func (s *Scanner) continuesValue(t suspect) bool {
+func (s *Scanner) continuesValue(t failedTurn) bool {
 	last := t.index - 1
 	for last >= 0 && (s.events[last].isMark() || s.events[last].kind == closed ||
 		last > 0 && s.events[last].kind == bare && s.events[last-1].kind >= bare && s.events[last].end == s.events[last-1].end) {
 		last-- // That passes the fields that a short record lacks too.
 	}
-	if s.Lists || last < 0 || s.events[last].kind < bare || s.events[last].isWrapped() || !s.events[last].node.mayBreak() {
+	if s.Lists || last < 0 || s.events[last].kind < bare || s.events[last].isWrapped() || !s.events[last].node.mayHoldLineBreak() {
 		return false
 	}
 	f := s.events[last].node
@@ -59,8 +61,8 @@ func (s *Scanner) continuesValue(t suspect) bool {
 	return f.Max > 1 || f.inLoop || f.record.delimitersIn(s.text[start:end]) < f.record.fields-int(f.index)
 }
 
-// withNext moves a resumption past the next turn, if its first value may have begun in the bad one.
-func (s *Scanner) withNext(t suspect, resume int) int {
+// pastNextTurn moves a resumption past the next turn, if its first value may have begun in the bad one.
+func (s *Scanner) pastNextTurn(t failedTurn, resume int) int {
 	var start, end int
 	for _, at, stop := s.filledLine(t.start); at < min(stop, resume); _, at, stop = s.filledLine(stop) {
 		if start, end = at, stop; stop >= resume {
@@ -75,16 +77,16 @@ func (s *Scanner) withNext(t suspect, resume int) int {
 		next = boundary
 	}
 	fits, after := s.try(t.unit, s.events[t.index].turns()+1, next)
-	if e, line := s.firstValue, s.text[start:end]; fits && s.sawTurn && e.kind >= bare && !e.isWrapped() && !e.node.positional() && e.node.mayBreak() &&
+	if e, line := s.firstValue, s.text[start:end]; fits && s.sawTurn && e.kind >= bare && !e.isWrapped() && !e.node.positional() && e.node.mayHoldLineBreak() &&
 		e.node.record.tag == nil && e.node.record.delimitersIn(line) == 0 && !e.node.isWrapping(line, bytes.HasSuffix) {
 		return after
 	}
 	return resume
 }
 
-// hidesMessage reports whether the text of a bad turn may hold the start of another
+// mayHoldMessageStart reports whether the text of a bad turn may hold the start of another
 // message, to which the records after it would belong.
-func (s *Scanner) hidesMessage(t suspect, sound []span, resume int) bool {
+func (s *Scanner) mayHoldMessageStart(t failedTurn, sound []span, resume int) bool {
 	if s.Lists || t.message || s.messages == nil || t.linesToNext == 0 {
 		return false
 	}
@@ -103,9 +105,4 @@ func (s *Scanner) hidesMessage(t suspect, sound []span, resume int) bool {
 		}
 	}
 	return strays >= t.linesToNext
-}
-
-// within reports whether a span holds an offset.
-func within(spans []span, at int) bool {
-	return slices.ContainsFunc(spans, func(v span) bool { return int(v.start) <= at && at < int(v.end) })
 }

@@ -2,7 +2,6 @@ package schema
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -73,58 +72,5 @@ func (t *token) match(text []byte) int {
 }
 
 func (t *token) breaksLines() bool { return t != nil && t.endsLine }
-
-// stops are what ends a field.
-type stops struct {
-	tokens []*token
-	// surplus holds the records whose delimiter would begin one child too many.
-	surplus []*node
-	// lines says that a line end is among the tokens.
-	lines bool
-	// begins has an entry for each byte that begins a stop.
-	begins *[256]certainty
-}
-
-type certainty uint8
-
-const (
-	never certainty = iota
-	maybe
-	surely
-)
-
-func (s *stops) at(text []byte) bool {
-	for _, t := range s.tokens {
-		if t.match(text) > 0 {
-			return true
-		}
-	}
-	return false
-}
-
-func (s *stops) surplusAt(text []byte) *node {
-	for _, n := range s.surplus {
-		if n.delimiter.match(text) > 0 {
-			return n
-		}
-	}
-	return nil
-}
-
-func (s *stops) firstBytes() (begins [256]certainty) {
-	for _, n := range s.surplus {
-		for _, spelling := range n.delimiter.spellings {
-			begins[spelling[0]] = maybe
-		}
-	}
-	for _, t := range s.tokens {
-		for _, spelling := range t.spellings {
-			if begins[spelling[0]] = cmp.Or(begins[spelling[0]], maybe); len(spelling) == 1 {
-				begins[spelling[0]] = surely
-			}
-		}
-	}
-	return begins
-}
 
 func trimEndMarks(text []byte) []byte { return bytes.TrimRight(text, endMarks) }

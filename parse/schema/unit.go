@@ -6,9 +6,9 @@ import (
 	"github.com/flatiron/flatiron/parse/internal/layout"
 )
 
-// A unit is a loop whose turns can be set aside: that of the messages, or an
-// outermost one inside a message. Each pass of its head leaves an event, so a
-// turn is what lies between two of those.
+// A unit is a loop whose turns can be rejected one by one: the loop over the messages, or
+// an outermost one inside a message. A turn is one iteration, and so one message or record.
+// The loop's head leaves an event before each, so a turn is what lies between two such events.
 type unit struct {
 	*node
 	loop, head int
@@ -107,23 +107,4 @@ func (p *program) isOpenEnded(n *node) bool {
 		last = last[len(last)-1:]
 	}
 	return slices.ContainsFunc(last, func(c *node) bool { return c.Min != c.Max || p.isOpenEnded(c) })
-}
-
-func (e *event) isMark() bool { return e.kind == atHead || e.kind == pastLoop }
-
-// isHead reports whether the event is at the head of the messages' loop or, if not message, of a loop inside one.
-func (e *event) isHead(message bool) bool { return e.kind == atHead && e.node.unit.message == message }
-
-// lastHead returns the index of the last such head, or -1.
-func lastHead(events []event, message bool) int {
-	at := len(events) - 1
-	for at >= 0 && !events[at].isHead(message) {
-		at--
-	}
-	return at
-}
-
-// firstText returns the index of the first event that stands for some text, or -1.
-func firstText(events []event) int {
-	return slices.IndexFunc(events, func(e event) bool { return !e.isMark() && e.kind != closed })
 }

@@ -79,11 +79,11 @@ func (m *machine) unpadded(e *event) (start, end int) {
 	if n.Pad == " " && e.kind < escaped || end-start == len(text) {
 		return start, end
 	}
-	return m.reclaim(e, start, end)
+	return m.restorePads(e, start, end)
 }
 
-// reclaim widens an unpadded field again, over the pads that are part of its value.
-func (m *machine) reclaim(e *event, start, end int) (from, to int) {
+// restorePads widens an unpadded field again, over the pads that are part of its value.
+func (m *machine) restorePads(e *event, start, end int) (from, to int) {
 	n := e.node
 	from, to = int(e.start), int(e.end)
 	switch {
