@@ -71,6 +71,9 @@ func Run(ctx context.Context, w io.Writer, r io.Reader, o Options) (result Resul
 // reading returns the options to read with, which keep the first events in result.
 func (o Options) reading(result *Result) parse.Options {
 	reading := o.Repairs.Apply(o.Options)
+	if _, workbook := o.To.Sheet(); workbook {
+		reading.OneCore = true // its rows are made in order, so more readers would only take memory
+	}
 	reading.Notice = func(n parse.Notice) error {
 		if kept := n; len(result.Events) < mostEvents {
 			kept.Text = slices.Clone(n.Text[:min(len(n.Text), longestEventText)])

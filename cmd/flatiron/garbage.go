@@ -23,10 +23,10 @@ func deferFirstCollection() {
 	}, usual)
 }
 
-// collectSooner keeps a run that makes garbage fast within the memory bound.
-// The change stops every core, which a short run is spared.
-func collectSooner() {
+// collectSooner keeps a run that makes garbage fast within the memory bound, by letting its heap
+// grow by only so many percent. The change stops every core, which a short run is spared.
+func collectSooner(percent int) {
 	if os.Getenv("GOGC") == "" {
-		time.AfterFunc(10*time.Millisecond, func() { debug.SetGCPercent(35) })
+		time.AfterFunc(10*time.Millisecond, func() { debug.SetGCPercent(percent) })
 	}
 }

@@ -38,7 +38,7 @@ func namedFormat(c *cli.Context, textLimit, jsonLimit int, newHTML func(io.Write
 func runReports(c *cli.Context, format reportFormat, alsoReads []string, options compare.Options,
 	run func(context.Context, *batch.Job, compare.Options) (*compare.Summary, error),
 ) error {
-	collectSooner()
+	collectSooner(35)
 	var shared reportOutput
 	files := batch.Options{Shared: true, Audit: true, Colors: format.colors, Extension: format.extension, AlsoReads: alsoReads, Finish: shared.close}
 	return runBatch(c, files, func(ctx context.Context, job *batch.Job) error {

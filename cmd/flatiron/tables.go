@@ -49,7 +49,7 @@ func splitTables(c *cli.Context, o normalize.Options, outputs batch.Options) err
 		tables, result, err := normalize.Split(ctx, func(name string) (io.WriteCloser, string, error) {
 			file, path, err := job.TableFile(name)
 			if paths[name] = path; len(paths) == manyTables {
-				collectSooner()
+				collectSooner(35)
 			}
 			return file, absolute(path), err
 		}, job.In, o)

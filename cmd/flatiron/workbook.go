@@ -12,7 +12,7 @@ func outputsFor(c *cli.Context, to *importer.Importer, outputs batch.Options) (b
 	if _, ok := to.Sheet(); !ok {
 		return outputs, nil
 	}
-	collectSooner()
+	collectSooner(60)
 	outputs.Extension = batch.WorkbookExtension
 	return outputs, refuseIgnored(c, "--to "+to.Name()+" writes a workbook", namesOf(writingFlags(), "to", "line-breaks")...)
 }

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"math"
 	"strconv"
+	"sync"
 
 	"github.com/klauspost/compress/flate"
 	"github.com/xuri/excelize/v2"
@@ -43,11 +44,7 @@ type bookWriter struct {
 func newBookWriter(w io.Writer, columns int) *bookWriter {
 	out := bufio.NewWriterSize(w, 32<<10)
 	archive := zip.NewWriter(out)
-	compressor, _ := flate.NewWriter(nil, flate.DefaultCompression) // only a wrong level is an error
-	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) {
-		compressor.Reset(w)
-		return compressor, nil
-	})
+	archive.RegisterCompressor(zip.Deflate, func(w io.Writer) (io.WriteCloser, error) { return deflater{w}, nil })
 	return &bookWriter{out: out, archive: archive, columns: columns}
 }
 
@@ -157,3 +154,26 @@ func (l *partList) Create(name string) (io.Writer, error) {
 
 func (*partList) AddFS(fs.FS) error { return errors.ErrUnsupported }
 func (*partList) Close() error      { return nil }
+
+// A deflater compresses each write on its own. A compressor takes over 1 MB, and this
+// way the workbooks of a split, which are written side by side, can share one.
+type deflater struct{ w io.Writer }
+
+var compressors = sync.Pool{New: func() any {
+	compressor, _ := flate.NewWriter(nil, flate.DefaultCompression) // only a wrong level is an error
+	return compressor
+}}
+
+func (d deflater) Write(text []byte) (int, error) {
+	return len(text), d.compress(text, (*flate.Writer).Flush)
+}
+
+func (d deflater) Close() error { return d.compress(nil, (*flate.Writer).Close) }
+
+func (d deflater) compress(text []byte, end func(*flate.Writer) error) error {
+	compressor := compressors.Get().(*flate.Writer)
+	defer compressors.Put(compressor)
+	compressor.Reset(d.w)
+	_, err := compressor.Write(text)
+	return cmp.Or(err, end(compressor))
+}
