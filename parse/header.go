@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
+	"github.com/flatiron/flatiron/parse/column"
 	"github.com/flatiron/flatiron/parse/record"
 )
 
@@ -102,7 +102,7 @@ func (r *Reader) matchNames(header *record.Batch) error {
 
 // compareNames finds the first column that differs, and says how.
 func compareNames(got, want []string) (i int, problem string) {
-	same := func(a, b string) bool { return strings.EqualFold(strings.TrimSpace(a), strings.TrimSpace(b)) }
+	same := func(a, b string) bool { return column.FoldName(a) == column.FoldName(b) }
 	has := func(names []string, name string) bool {
 		return slices.ContainsFunc(names, func(other string) bool { return same(name, other) })
 	}

@@ -30,9 +30,8 @@ func (r *Reader) readAhead(ctx context.Context, t scan.Table, u unsettled, from 
 
 // secondReader returns a reader that repairs and reports nothing. Only a source that can seek lets it go back.
 func (r *Reader) secondReader(t scan.Table, u unsettled, from int64, far bool) (ahead *Reader, whole bool, err error) {
-	ahead = &Reader{options: r.options, table: t, unsettled: u, lookingAhead: true}
-	ahead.options.Repair, ahead.options.Engine, ahead.options.Notice, ahead.options.MaxRejects = nil, nil, nil, nil
-	ahead.options.Reject = func([]byte, *record.Error) error { return nil }
+	ahead = &Reader{options: r.options.passingOverDamage(), table: t, unsettled: u, lookingAhead: true}
+	ahead.options.Engine = nil
 	ahead.input.largest, ahead.input.offset = r.input.largest, from
 	buffered, whole := r.input.text()
 	if from >= r.input.offset {
@@ -48,6 +47,13 @@ func (r *Reader) secondReader(t scan.Table, u unsettled, from int64, far bool) (
 	}
 	ahead.useTable()
 	return ahead, whole, err
+}
+
+// passingOverDamage returns the options of a reader that repairs and reports nothing, and reads on to the end.
+func (o Options) passingOverDamage() Options {
+	o.Repair, o.Notice, o.MaxRejects = nil, nil, nil
+	o.Reject = func([]byte, *record.Error) error { return nil }
+	return o
 }
 
 // unlessInData drops a fault in the data, which is met again, and reported, when it is read in order.

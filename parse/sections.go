@@ -80,13 +80,10 @@ func (r *Reader) severalTables(ctx context.Context) error {
 	}
 	several := &SeveralTablesError{Tables: []Section{r.section()}}
 	refusal := r.locate(r.input.unread(), 0, record.Fault{Err: several, Hints: record.Hints(pickOrSplit, record.OptTable, record.OptSplit)})
-	quiet := r.options
-	quiet.Notice, quiet.MaxRejects, quiet.Repair = nil, nil, nil
-	quiet.Reject = func([]byte, *record.Error) error { return nil }
 	// Any other fault only ends the list, since the file is refused already.
 	for table, err := r, errNextTable; errors.Is(err, errNextTable) && len(several.Tables) < MaxTables; {
 		line := table.line
-		if table, err = table.nextTable(ctx, quiet); err != nil {
+		if table, err = table.nextTable(ctx, r.options.passingOverDamage()); err != nil {
 			several.Tables = append(several.Tables, Section{Line: line})
 			break
 		}

@@ -21,9 +21,9 @@ type sections struct {
 func (s *tableSet) dealBySection(ctx context.Context) error {
 	first, d := *s.file, &sections{tableSet: s}
 	d.reader = &first
+	first.options = first.options.passingOverDamage()
 	o := &first.options
-	o.Repair, o.MaxRejects, o.SkipEmpty, o.KeepGoing = nil, nil, false, true
-	o.Reject = func([]byte, *record.Error) error { return nil }
+	o.SkipEmpty, o.KeepGoing = false, true
 	o.Notice = func(n Notice) error {
 		if n.Action != Omitted || d.reader.table.Aligned {
 			return nil

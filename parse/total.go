@@ -82,12 +82,10 @@ func (r *Reader) skipFrom(at int) record.Setting {
 
 func (r *Reader) sumTo(ctx context.Context, offset int64) error {
 	s := &r.framing.sums
-	again := &Reader{options: r.options, table: r.table, detected: r.detected, lookingAhead: true}
-	again.options.Notice, again.options.MaxRejects = nil, nil
-	if r.detected.Grid != nil {
-		again.options.Repair = nil
+	again := &Reader{options: r.options.passingOverDamage(), table: r.table, detected: r.detected, lookingAhead: true}
+	if r.detected.Grid == nil {
+		again.options.Repair = r.options.Repair
 	}
-	again.options.Reject = func([]byte, *record.Error) error { return nil }
 	again.input = input{source: io.LimitReader(s.text, offset-s.end), largest: r.input.largest}
 	again.useTable()
 	for s.end = offset; ; {

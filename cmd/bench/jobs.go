@@ -108,7 +108,7 @@ var writingJobs = []job{
 	{args: "normalize --to-widths 7,7,15,10,39,8,7,7,2,2,47,2 --to csv --skip 1 --no-header", shape: plain, check: holdsTable(parse.Options{
 		Settings: dialect.Settings{Widths: []int{7, 7, 15, 10, 39, 8, 7, 7, 2, 2, 47, 2}}, Header: new(false)})},
 	{args: "normalize --to postgres", shape: sparse, check: holdsCSV},
-	{args: "normalize --to postgres " + contract, shape: sparse, check: holdsCSV},
+	{args: ssis + " " + contract, shape: sparse, check: holdsCSV},
 	{args: "normalize --to mysql", shape: sparse, check: holdsDialect(dialect.Settings{Null: new(`\N`), Escape: escaped.Escape})},
 	{args: "normalize --to hive", shape: sparse, check: holdsDialect(dialect.Settings{Delimiter: new("\x01"), Quote: new(""), Null: new(`\N`)})},
 	{args: "normalize --to bulk-insert", shape: sparse, check: holdsTable(parse.Options{

@@ -3,6 +3,8 @@ package dialect
 import (
 	"fmt"
 	"strings"
+
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 // Quoting says which fields a writer qualifies.
@@ -58,6 +60,9 @@ type Target struct {
 	Admit func(cell Cell) error
 	// IsNull, if set, decides which values are written as NULL, given whether they were read so. It must be safe for concurrent use.
 	IsNull func(cell Cell) bool
+	// AdmitsAll, if set, is a shortcut for a batch of records. It may return true only if Admit
+	// passes each value as it was read, and IsNull changes none. Whoever replaces those must clear it.
+	AdmitsAll func(*record.Batch) bool
 	// Lengths, if set, is filled in as records are written.
 	Lengths *Lengths
 }

@@ -63,6 +63,7 @@ func (o *writtenFile) declareKeys(t *columnTypes) {
 			c.columnType = t.textOf(cmp.Or(c.length.Size, defaultKeyLength))
 			c.sql += t.keyCollation
 			vetLength := c.vet
+			c.plain = nil
 			c.vet = func(value, _ []byte) error {
 				if bytes.HasSuffix(value, []byte{' '}) {
 					return errors.New("ends in a blank, which the table's key would ignore")

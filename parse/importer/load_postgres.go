@@ -8,6 +8,7 @@ import (
 
 	"github.com/flatiron/flatiron/parse/column"
 	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
@@ -78,7 +79,7 @@ func watchForEndMark(p *Plan) {
 			p.File.holdsEndMark.Store(true)
 		}
 		return nil
-	})
+	}, func(b *record.Batch) bool { return bytes.IndexByte(b.Raw, '\\') < 0 })
 }
 
 func postgresMoment(text, format string, t column.Type) string {

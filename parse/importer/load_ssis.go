@@ -35,7 +35,7 @@ func measureForSSIS(p *Plan, m *model) {
 	p.Target.Lengths = &dialect.Lengths{Of: unitOf(p.File.Encoding).Count}
 	p.written.measured = true
 	if p.File.Table.Dialect.Positional() {
-		p.admit(m.admitToPackage)
+		p.admit(m.admitToPackage, nil)
 	}
 	if slices.ContainsFunc(p.File.Columns, func(c column.Column) bool { return c.Field != nil && c.Nullable }) {
 		p.written.notef("turn on RetainNulls in the Flat File source, or SSIS loads a missing number as 0 and missing text as empty")

@@ -133,7 +133,7 @@ func (i *Importer) PlanLoad(input File, chosen dialect.Target, options LoadOptio
 		p.holdToContract(input.Table.Dialect.Null != "")
 	}
 	if misread := i.loads.misreads[encoding.CodePage()]; misread != "" {
-		p.admit(func(cell dialect.Cell) error { return vetRepertoire(cell.Value, misread) })
+		p.admit(func(cell dialect.Cell) error { return vetRepertoire(cell.Value, misread) }, nil)
 	}
 	if i.loads == postgresLoader && options.Format == ClientScript {
 		watchForEndMark(p)
@@ -177,10 +177,15 @@ func (p *Plan) describe() (err error) {
 	return nil
 }
 
-// admit adds a check on each value.
-func (p *Plan) admit(check func(dialect.Cell) error) {
-	earlier := p.Target.Admit
-	if p.Target.Admit = check; earlier != nil {
-		p.Target.Admit = func(cell dialect.Cell) error { return cmp.Or(earlier(cell), check(cell)) }
+// admit adds a check on each value, with its shortcut for a whole batch, which may be nil.
+func (p *Plan) admit(check func(dialect.Cell) error, all func(*record.Batch) bool) {
+	t := &p.Target
+	earlier, allEarlier := t.Admit, t.AdmitsAll
+	if t.Admit, t.AdmitsAll = check, all; earlier == nil {
+		return
+	}
+	t.Admit, t.AdmitsAll = func(cell dialect.Cell) error { return cmp.Or(earlier(cell), check(cell)) }, nil
+	if allEarlier != nil && all != nil {
+		t.AdmitsAll = func(b *record.Batch) bool { return allEarlier(b) && all(b) }
 	}
 }

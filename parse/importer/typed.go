@@ -8,6 +8,7 @@ import (
 
 	"github.com/flatiron/flatiron/parse/column"
 	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 // declareColumns gives the table a contract's types and constraints.
@@ -47,7 +48,7 @@ func (p *Plan) holdToContract(hasNullWord bool) {
 	if !l.nullsInStatement {
 		p.Target.IsNull = isNull
 	}
-	p.admit(func(cell dialect.Cell) error {
+	check := func(cell dialect.Cell) error {
 		c := &columns[cell.Column]
 		if cell.Header {
 			return nil
@@ -72,6 +73,26 @@ func (p *Plan) holdToContract(hasNullWord bool) {
 			return fmt.Errorf("the value of %q %w", c.name, err)
 		}
 		return nil
+	}
+	p.admit(check, func(b *record.Batch) bool {
+		fields := b.Fields()
+		for i := range b.Columns {
+			c, null := &columns[i], dialect.Cell{Column: i, Null: true}
+			keepsNull := isNull(null) && check(null) == nil
+			for at := i; at < len(fields); at += b.Columns {
+				switch value := b.Value(fields[at]); {
+				case fields[at].Flags&record.Null != 0:
+					if !keepsNull || len(value) > 0 {
+						return false
+					}
+				case declared[i].Missing(value):
+					return false
+				case c.vet != nil && (c.plain == nil || !c.plain(value)) && check(dialect.Cell{Column: i, Value: value}) != nil:
+					return false
+				}
+			}
+		}
+		return true
 	})
 }
 

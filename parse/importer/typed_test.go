@@ -4,11 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/flatiron/flatiron/normalize"
+	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/column"
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/importer"
@@ -72,6 +74,50 @@ func TestAContractGivesTypes(t *testing.T) {
 		if errors.Is(err, record.ErrUnwritable) != test.refused || !strings.Contains(got, test.want) {
 			t.Errorf("%s, %s, %s: want %s in\n%s", test.importer, test.field, test.value, test.want, got)
 		}
+	}
+}
+
+func TestTheShortcutForABatchAgreesWithEachValue(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	pieces := []string{"0", "1", "7", "12345", "999999999", "-", "+", ".", ",", "e", " ", "é", "N/A", `""`, "2025-01-", "2025-1-", "31"}
+	shortcuts := 0
+	for _, field := range []string{
+		`"type": "integer"`, `"type": "number"`, `"type": "number", "decimalChar": ",", "groupChar": "."`, `"type": "date", "format": "%Y-%m-%d"`,
+		`"type": "number", "flatiron": {"totalDigits": 6}`, `"type": "string", "constraints": {"maxLength": 3}`, `"type": "string", "constraints": {"unique": true}`,
+	} {
+		contract, err := column.ReadContract(strings.NewReader(
+			`{"dialect": {"delimiter": ";"}, "schema": {"missingValues": ["", "N/A"], "fields": [{"name": "id"}, {"name": "v", ` + field + `}]}}`))
+		check(t, err)
+		text := "id;v\n"
+		for range 400 {
+			text += "1;"
+			for range random.IntN(5) {
+				text += pieces[random.IntN(len(pieces))]
+			}
+			text += "\n# so that each record is a batch\n"
+		}
+		o := parse.Options{Contract: contract, Comments: []string{"#"}, Reject: func([]byte, *parse.Error) error { return nil }}
+		for _, name := range []string{"postgres", "mysql", "sqlite", "ssis", "spark"} {
+			result, err := normalize.Run(t.Context(), io.Discard, strings.NewReader(text), normalize.Options{Options: o, To: lookup(t, name)})
+			check(t, err)
+			target := result.Plan.Target
+			r, err := parse.Open(t.Context(), strings.NewReader(text), o)
+			check(t, err)
+			for b, err := r.Read(t.Context()); err == nil && target.AdmitsAll != nil; b, err = r.Read(t.Context()) {
+				if b.Kind != record.Records || !target.AdmitsAll(b) {
+					continue
+				}
+				shortcuts++
+				f := b.Fields()[1]
+				cell := dialect.Cell{Value: b.Value(f), Column: 1, Columns: 2, Null: f.Flags&record.Null != 0}
+				if err := target.Admit(cell); err != nil || target.IsNull != nil && target.IsNull(cell) != cell.Null {
+					t.Errorf("%s, %s: %q passes the shortcut: %v", name, field, cell.Value, err)
+				}
+			}
+		}
+	}
+	if shortcuts < 1000 {
+		t.Errorf("only %d batches took the shortcut", shortcuts)
 	}
 }
 

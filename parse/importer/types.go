@@ -50,6 +50,8 @@ type columnType struct {
 	convert func(text string) string
 	// vet, if set, says what would become of a value, given its canonical form too.
 	vet func(value, canonical []byte) error
+	// plain, if set, is a quick test that accepts only values that vet does.
+	plain func(value []byte) bool
 }
 
 // declared is false for an importer that is told no types.
@@ -86,7 +88,7 @@ func (t *columnTypes) textOf(characters int) columnType {
 	if t.varchar == "" || characters == 0 || t.longest.Size > 0 && length.Size > t.longest.Size {
 		return columnType{sql: t.text, length: column.Length{Size: characters}}
 	}
-	return columnType{sql: fmt.Sprintf(t.varchar, length.Size), length: length, vet: vetLength(length)}
+	return columnType{sql: fmt.Sprintf(t.varchar, length.Size), length: length, vet: vetLength(length), plain: length.Holds}
 }
 
 func (t *columnTypes) numberOf(f *column.Field) (declared columnType, whyText string) {
@@ -131,7 +133,7 @@ func (t *columnTypes) numberOf(f *column.Field) (declared columnType, whyText st
 		}
 	}
 	rules.sql, rules.point = declared.sql, point
-	declared.vet = rules.vet
+	declared.vet, declared.plain = rules.vet, rules.isPlain
 	return declared, ""
 }
 
@@ -183,6 +185,8 @@ func (t *columnTypes) momentOf(f *column.Field) (declared columnType, whyText st
 	default:
 		return columnType{}, "the load cannot read the format " + cmp.Or(f.Format, "with a T")
 	}
-	declared.vet = rules.vet
+	if declared.vet = rules.vet; f.Type == column.Date {
+		declared.plain = isPlainDate
+	}
 	return declared, ""
 }

@@ -3,11 +3,13 @@ package importer
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/flatiron/flatiron/parse/column"
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // The errors here complete "the value ...".
@@ -56,8 +58,22 @@ func (r numberRules) vet(value, canonical []byte) error {
 	return nil
 }
 
+// isPlain accepts digits with any minus sign and decimal mark, if there are too few to be near a limit.
+func (r numberRules) isPlain(value []byte) bool {
+	whole, rest := scan.CutDigits(bytes.TrimPrefix(value, []byte{'-'}))
+	var fraction []byte
+	if scan.HasToken(rest, r.point) {
+		fraction, rest = scan.CutDigits(rest[len(r.point):])
+	}
+	return len(rest) == 0 && len(whole) > 0 && (whole[0] != '0' || len(whole) == 1) && len(whole) < int64Digits &&
+		(r.precision == 0 || len(whole) <= r.precision-r.scale && len(fraction) <= r.scale) &&
+		(r.significant == 0 || len(whole)+len(fraction) <= r.significant)
+}
+
+const int64Digits = len("9223372036854775807")
+
 func fitsInt64(number []byte) bool {
-	if len(number) < len("9223372036854775807") {
+	if len(number) < int64Digits {
 		return true
 	}
 	_, err := strconv.ParseInt(string(number), 10, 64)
@@ -86,6 +102,12 @@ func (r momentRules) vet(value, canonical []byte) error {
 		return fmt.Errorf("lacks a leading zero or has a blank too many, so the load may not read it as %s", r.sql)
 	}
 	return nil
+}
+
+// isPlainDate accepts a valid date that is written as 2027-01-31 is.
+func isPlainDate(value []byte) bool {
+	return len(value) == len("2027-01-31") && value[4] == '-' && value[7] == '-' &&
+		!slices.ContainsFunc(value, func(c byte) bool { return c != '-' && !scan.IsDigit(c) })
 }
 
 // vetRepertoire refuses the characters to which the importer's table for a code page gives another meaning.

@@ -186,6 +186,9 @@ func (s *writeStage) admits(b *record.Batch) bool {
 	if s.target.Admit == nil && s.target.IsNull == nil {
 		return true
 	}
+	if all := s.target.AdmitsAll; all != nil && b.Kind == record.Records && s.target.LineBreaks == nil && all(b) {
+		return true
+	}
 	s.found = s.special.Find(s.found, b.Raw)
 	cell := cellOf(b)
 	for row := range b.Rows {
