@@ -53,7 +53,7 @@ var patterns = map[Role]*pattern{
 		`|(?:(?:total|number of) (?:rows|records)|(?:row|record) ?count) ?[:=,;|\t] ?(?<count>[0-9]+)$`, "row", "record"),
 	Total: newPattern(`\W*(?:(?:\w+ ){0,2}(?:(?:sub-?)?total(?:s|e|es)?|totaal|sum|summe|gesamt(?:summe|betrag)?|合计|总计|合計)`+
 		`|totals?(?: \w+){1,2}|totals?(?::| for | \().*)\W*$`, "tota", "sum", "gesamt", "计", "計"),
-	Failure: newPattern(`\W*(?:(?:\w+:? ){0,2}(?:error|fatal|exception|traceback|panic)(?: *[:(\[!]| [0-9]| at | in | occurred|\W*$)`+
+	Failure: newPattern(`(?:<\w+>)?\W*(?:(?:\w+:? ){0,2}(?:error|fatal|exception|traceback|panic)(?: *[:(\[!<]| [0-9]| at | in | occurred|\W*$)`+
 		`|(?:ora|sp2|tns)-[0-9]{4}|msg [0-9]+, level|[\w.]+(?:exception|error):`+
 		`|.*\b(?:output|results?|export|query|statement|connection|request)\b.{0,20}\b(?:truncated|failed|timed out|aborted|terminated|cancell?ed|lost)\b)`,
 		"error", "fatal", "exception", "traceback", "panic", "ora-", "sp2-", "tns-", "msg ", "truncated", "failed", "timed out", "aborted", "terminated", "cancel", "lost"),
