@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"reflect"
@@ -197,5 +198,39 @@ func TestXMLGivesTheValuesBack(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+// A target that decides what is NULL is written record by record.
+func TestWritingInBulkGivesWhatWritingEachRecordDoes(t *testing.T) {
+	random, written := rand.New(rand.NewPCG(9, 9)), 0
+	const rounds = 2500
+	for range rounds {
+		table, text := awkwardTable(random, 1+random.IntN(6))
+		text = bytes.ReplaceAll(text, []byte("12"), []byte(oneOf(random, "12", "12", "12", "\xA9", "日本")))
+		to, columns := anyDialect(random), len(table[0])
+		if random.IntN(3) == 0 {
+			to = scan.Dialect{Null: to.Null, Newline: to.Newline, Ragged: random.IntN(2) == 0}
+			for range columns {
+				to.Widths = append(to.Widths, oneOf(random, 5, 31, 64, 300, 300, 300))
+			}
+		}
+		target := dialect.Target{
+			Settings: to.Pin(), Quoting: oneOf(random, dialect.Keep, dialect.Minimal, dialect.All), LineBreaks: oneOf(random, nil, nil, new(" ")),
+			Reserved: oneOf(random, nil, []string{"x", "12"}), Forbidden: oneOf(random, "", "", "\t"),
+		}
+		var bulk, each bytes.Buffer
+		err := normalize.Write(t.Context(), &bulk, open(t, text, pinned(scan.CSV(), columns)), target)
+		target.IsNull = func(cell dialect.Cell) bool { return cell.Null }
+		eachErr := normalize.Write(t.Context(), &each, open(t, text, pinned(scan.CSV(), columns)), target)
+		if !bytes.Equal(bulk.Bytes(), each.Bytes()) || fmt.Sprint(err) != fmt.Sprint(eachErr) {
+			t.Fatalf("%q as %#v, %+v:\n got %q, %v\nwant %q, %v", text, to, target, &bulk, err, &each, eachErr)
+		}
+		if err == nil {
+			written++
+		}
+	}
+	if written < rounds/3 {
+		t.Errorf("only %d tables could be written, so little was compared", written)
 	}
 }

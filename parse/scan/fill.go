@@ -2,6 +2,7 @@ package scan
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -61,8 +62,8 @@ func (r *Run) reviseBare(b *record.Batch, fields []record.Field) {
 // unescape decodes each field that holds a doubled qualifier, an escape or a quote token.
 func (r *Run) unescape(b *record.Batch, fields []record.Field) {
 	w, words := r.walker, blocks(len(b.Raw))
-	marks := r.pairs[:words]
-	if w.escape != "" || w.dialect.QuoteToken != "" {
+	marks, onlyPairs := r.pairs[:words], w.escape == "" && w.dialect.QuoteToken == ""
+	if !onlyPairs {
 		token := newTokenFinder(w.dialect.QuoteToken)
 		token.overlaps = false
 		r.marks = r.marks.resized(words)
@@ -81,6 +82,10 @@ func (r *Run) unescape(b *record.Batch, fields []record.Field) {
 		ends := r.ends[row*r.columns:][:r.columns]
 		column, _ := slices.BinarySearch(ends[:len(ends)-1], uint32(at))
 		f := &fields[row*r.columns+column]
+		if onlyPairs {
+			at = r.undouble(b, f, at)
+			continue
+		}
 		qualified := f.Flags&record.Qualified != 0
 		if f.Flags&(record.Escaped|record.Null) == 0 {
 			value := span{int(f.Start), int(f.End), true}
@@ -90,5 +95,24 @@ func (r *Run) unescape(b *record.Batch, fields []record.Field) {
 			*f = w.field(b, int(f.Origin), value, qualified)
 		}
 		at = marks.Next(max(at, int(ends[column])) + 1)
+	}
+}
+
+// undouble drops the second of each doubled qualifier in a field, the first of
+// which is at a position. It returns the position of the next after the field.
+func (r *Run) undouble(b *record.Batch, f *record.Field, at int) int {
+	from, end := int(f.Start), int(f.End)
+	in := start(withOverrun(b.Raw[from:end], &r.padded))
+	value := slices.Grow(b.Spare(), end-from+overrun)
+	written := len(value)
+	for {
+		size := min(at, end) - from
+		copyWide(unsafe.Add(start(value), written), unsafe.Add(in, from-int(f.Start)), size)
+		if written += size; at >= end {
+			*f = b.Keep(int(f.Origin), value[:written], f.Flags)
+			return at
+		}
+		from = at + len(r.quote.token)
+		at = r.pairs.Next(from)
 	}
 }

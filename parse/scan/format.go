@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"math"
 	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
@@ -11,6 +12,8 @@ type Frame struct {
 	Before, After string
 	// Unless lists values that must be handed to the formatter's caller instead.
 	Unless []string
+	// Special holds the bytes that this frame cannot enclose, beside those of the template.
+	Special Set
 }
 
 // A Template says how fields are written when their values need no changing.
@@ -25,9 +28,32 @@ type Template struct {
 
 type frame struct {
 	before, after piece
-	// unlessSize has a bit for each size of value to hand back. Bit 63 stands for all larger ones.
-	unlessSize uint64
-	_          [24]byte // rounds the size up, for cheap indexing
+	// unless has a bit for each size of value to hand back, by the low bits of its first
+	// byte. Bit 63 stands for all larger sizes.
+	unless  [64]uint64
+	special Set
+	// found marks the special bytes of the records being written.
+	found Mask
+}
+
+func newFrame(from Frame, special Set) frame {
+	f := frame{before: newPiece(from.Before, 0), after: newPiece(from.After, 0)}
+	for i := range f.special {
+		f.special[i] = special[i] | from.Special[i]
+	}
+	for _, value := range from.Unless {
+		for first := range f.unless {
+			if value == "" || int(value[0])%len(f.unless) == first {
+				f.unless[first] |= 1 << min(len(value), 63)
+			}
+		}
+	}
+	return f
+}
+
+// handsBack reports whether a value may be one of the frame's exceptions. An empty one has any first byte.
+func (f *frame) handsBack(size uint64, first byte) bool {
+	return f.unless[first%64]>>min(size, 63)&1 != 0
 }
 
 // A separator is the start of what follows a column's field, and its whole size.
@@ -38,52 +64,50 @@ type separator struct {
 
 // A Formatter writes fields and the fixed text between them, in bulk. It is not safe for concurrent use.
 type Formatter struct {
-	pattern    Template
+	template   Template
 	frames     [8]frame // by record.Flags
 	separators []separator
 
-	// These describe the records being written: their text, where it begins in the batch, and its special bytes.
-	text   []byte
-	base   uint32
-	found  Mask
-	padded []byte
+	// These describe the records being written: their text, and where it begins in the batch.
+	text []byte
+	base uint32
+	// found is the storage of the frames' masks.
+	found   [2]Mask
+	inValue Mask
+	padded  []byte
 }
 
 // NewFormatter returns a formatter for records with as many fields as the template has separators.
-func NewFormatter(p Template) *Formatter {
-	w := &Formatter{pattern: p, separators: make([]separator, len(p.Separators))}
+func NewFormatter(t Template) *Formatter {
+	w := &Formatter{template: t, separators: make([]separator, len(t.Separators))}
 	for flags := range record.Flags(len(w.frames)) {
-		chosen := p.Bare
+		chosen := t.Bare
 		if flags&record.Null != 0 {
-			chosen = p.Null
+			chosen = t.Null
 		} else if flags&record.Qualified != 0 {
-			chosen = p.Qualified
+			chosen = t.Qualified
 		}
 		f := &w.frames[flags]
-		f.before, f.after = newPiece(chosen.Before, 0), newPiece(chosen.After, 0)
-		for _, value := range chosen.Unless {
-			f.unlessSize |= 1 << min(len(value), 63)
-		}
-		if flags&record.Escaped != 0 {
-			f.unlessSize = 1<<64 - 1
+		if *f = newFrame(chosen, t.Special); flags&record.Escaped != 0 {
+			for i := range f.unless {
+				f.unless[i] = math.MaxUint64
+			}
 		}
 	}
-	for i, text := range p.Separators {
+	for i, text := range t.Separators {
 		copy(w.separators[i].text[:], text)
 		w.separators[i].size = uint32(len(text))
 	}
 	return w
 }
 
-// Format appends the records [from, to) of b to dst. A field that is escaped or
-// special goes to other, which appends it without its separator, or returns false to stop.
+// Format appends the records [from, to) of b to dst. A field that cannot just be copied
+// goes to other, which appends it without its separator, or returns false to stop.
 func (w *Formatter) Format(dst []byte, b *record.Batch, from, to int, other func(dst []byte, f record.Field, column int) ([]byte, bool)) ([]byte, bool) {
 	if from == to {
 		return dst, true
 	}
-	w.base = b.Rows[from].Start
-	w.text = withOverrun(b.Raw[w.base:b.Rows[to-1].Next], &w.padded)
-	w.found = append(w.pattern.Special.Find(w.found, w.text), 0, 0)
+	w.load(b.Raw, b.Rows[from].Start, b.Rows[to-1].Next)
 	fields := b.Fields()[from*b.Columns : to*b.Columns]
 	for column := 0; len(fields) > 0; {
 		dst = slices.Grow(dst, min(len(fields), 64)*mostPerField)
@@ -97,7 +121,7 @@ func (w *Formatter) Format(dst []byte, b *record.Batch, from, to int, other func
 			continue
 		}
 
-		if f := fields[0]; w.copies(f) {
+		if f := fields[0]; w.copies(f, b.Value(f)) {
 			frame := &w.frames[f.Flags&7]
 			dst = frame.after.appendTo(append(frame.before.appendTo(dst), b.Value(f)...))
 		} else if extended, ok := other(dst, f, column); ok {
@@ -105,7 +129,7 @@ func (w *Formatter) Format(dst []byte, b *record.Batch, from, to int, other func
 		} else {
 			return dst, false
 		}
-		dst, fields = append(dst, w.pattern.Separators[column]...), fields[1:]
+		dst, fields = append(dst, w.template.Separators[column]...), fields[1:]
 		if column++; column == len(w.separators) {
 			column = 0
 		}
@@ -113,10 +137,34 @@ func (w *Formatter) Format(dst []byte, b *record.Batch, from, to int, other func
 	return dst, true
 }
 
+// load marks the special bytes of raw[start:end].
+func (w *Formatter) load(raw []byte, start, end uint32) {
+	w.base, w.text = start, withOverrun(raw[start:end], &w.padded)
+	bare, qualified := &w.frames[0], &w.frames[record.Qualified]
+	w.found[0] = append(bare.special.Find(w.found[0], w.text), 0, 0)
+	for i := range w.frames {
+		w.frames[i].found = w.found[0]
+	}
+	if qualified.special != bare.special {
+		w.found[1] = append(qualified.special.Find(w.found[1], w.text), 0, 0)
+		qualified.found = w.found[1]
+	}
+}
+
 // copies reports whether a field's value can be written as it is.
-func (w *Formatter) copies(f record.Field) bool {
-	return w.frames[f.Flags&7].unlessSize>>min(f.End-f.Start, 63)&1 == 0 &&
-		f.Start >= w.base && int(f.End-w.base) <= len(w.text) && !w.found.Any(int(f.Start-w.base), int(f.End-w.base))
+func (w *Formatter) copies(f record.Field, value []byte) bool {
+	frame, first := &w.frames[f.Flags&7&^record.Escaped], byte(0)
+	if len(value) > 0 {
+		first = value[0]
+	}
+	switch {
+	case frame.handsBack(uint64(len(value)), first):
+		return false
+	case f.Flags&record.Escaped != 0:
+		w.inValue = frame.special.Find(w.inValue, value)
+		return w.inValue.Empty()
+	}
+	return f.Start >= w.base && int(f.End-w.base) <= len(w.text) && !frame.found.Any(int(f.Start-w.base), int(f.End-w.base))
 }
 
 const (

@@ -572,7 +572,7 @@ TEXT ·expandAVX2(SB), NOSPLIT, $0-112
 	VMOVDQU Y0, 32(DI) \
 	ADDQ    size, DI
 
-// R8 is the formatter, R9 the text, R10 its special bytes, and R11 the separator. For
+// R8 is the formatter, R9 the text, and R11 the separator. For
 // each field of 16 bytes, AX is the value's offset, BX its size and DX its frame.
 // func formatAVX2(w *Formatter, dst []byte, fields []record.Field, column int) (written, done int)
 TEXT ·formatAVX2(SB), NOSPLIT, $0-80
@@ -581,7 +581,6 @@ TEXT ·formatAVX2(SB), NOSPLIT, $0-80
 	MOVQ fields_base+32(FP), SI
 	MOVQ fields_len+40(FP), CX
 	MOVQ Formatter_text(R8), R9
-	MOVQ Formatter_found(R8), R10
 	MOVQ column+56(FP), R11
 	IMULQ $separator__size, R11
 	IMUL3Q $separator__size, (Formatter_separators+8)(R8), R12
@@ -600,21 +599,24 @@ TEXT ·formatAVX2(SB), NOSPLIT, $0-80
 	CMPL separator_size(R11), $separator_size
 	JA   done
 
-	MOVL  AX, DX
-	MOVL  AX, R13
-	SHRL  $3, DX
-	ANDL  $7, R13
-	SHRXQ R13, (R10)(DX*1), DX
-	BZHIQ BX, DX, DX
-	JNZ   done
+	MOVL    12(SI), DX
+	ANDL    $7, DX
+	IMUL3L  $frame__size, DX, DX
+	LEAQ    Formatter_frames(R8)(DX*1), DX
+	MOVBLZX (R9)(AX*1), R13
+	ANDL    $63, R13
+	MOVQ    frame_unless(DX)(R13*8), R13
+	BTQ     BX, R13
+	JC      done
 
-	MOVL   12(SI), DX
-	ANDL   $7, DX
-	IMUL3L $frame__size, DX, DX
-	LEAQ   Formatter_frames(R8)(DX*1), DX
-	MOVQ   frame_unlessSize(DX), R13
-	BTQ    BX, R13
-	JC     done
+	MOVL  AX, R10
+	MOVL  AX, R13
+	SHRL  $3, R10
+	ANDL  $7, R13
+	ADDQ  frame_found(DX), R10
+	SHRXQ R13, (R10), R10
+	BZHIQ BX, R10, R10
+	JNZ   done
 
 	PIECE(frame_before)
 	COPY_UP_TO_64((R9)(AX*1), 32(R9)(AX*1), BX)

@@ -6,8 +6,6 @@ import (
 	"math/bits"
 	"unsafe"
 
-	"golang.org/x/sys/cpu"
-
 	"github.com/flatiron/flatiron/parse/record"
 )
 
@@ -160,12 +158,12 @@ func expandPortable(dst, text []byte, low, high Mask, table *expansions) (writte
 }
 
 func formatPortable(w *Formatter, dst []byte, fields []record.Field, column int) (written, done int) {
-	out, in, found := start(dst), start(w.text), unsafe.Pointer(unsafe.SliceData(w.found))
-	for ; done < len(fields) && !cpu.IsBigEndian; done++ {
+	out, in := start(dst), start(w.text)
+	for ; done < len(fields); done++ {
 		f, j := &fields[done], &w.separators[column]
 		at, size, frame := uint64(f.Start-w.base), uint64(f.End-f.Start), &w.frames[f.Flags&7]
-		if size > window || at+size > uint64(len(w.text)) || int(j.size) > len(j.text) || frame.unlessSize&(1<<size) != 0 ||
-			*(*uint64)(unsafe.Add(found, at/8))>>(at%8)&(1<<size-1) != 0 {
+		if size > window || at+size > uint64(len(w.text)) || int(j.size) > len(j.text) ||
+			frame.handsBack(size, *(*byte)(unsafe.Add(in, at))) || frame.found.from(uint(at))&(1<<size-1) != 0 {
 			break
 		}
 		copy16(out, unsafe.Pointer(&frame.before))

@@ -23,6 +23,7 @@ func TestWideCopiesWriteWhatPlainOnesWould(t *testing.T) {
 
 			pattern := Template{Qualified: Frame{Before: "<<", After: ">"}, Null: Frame{Before: "NULL"}, Bare: Frame{Unless: []string{"x"}}}
 			pattern.Special.Add("é")
+			pattern.Bare.Special.Add("o")
 			for range columns {
 				pattern.Separators = append(pattern.Separators, strings.Repeat("-", random.IntN(pick(random, 3, 80))))
 			}
@@ -34,7 +35,7 @@ func TestWideCopiesWriteWhatPlainOnesWould(t *testing.T) {
 				} else if f.Flags&record.Null != 0 {
 					frame = pattern.Null
 				}
-				if f.Flags&record.Escaped != 0 || bytes.Contains(value, []byte("é")) || f.Flags == 0 && len(value) == 1 {
+				if bytes.Contains(value, []byte("é")) || f.Flags == 0 && (string(value) == "x" || bytes.Contains(value, []byte("o"))) {
 					written = append(written, '?')
 				} else {
 					written = append(written, frame.Before+string(value)+frame.After...)

@@ -150,7 +150,8 @@ func (p *plan) opensComment(cell *dialect.Cell) bool {
 }
 
 func (p *plan) needsQualifier(value []byte) bool {
-	return p.breaksField(value) >= 0 || holds(value, p.to.Quote) >= 0 || bytes.HasSuffix(value, []byte(ctrlZ))
+	// The usual reasons come first.
+	return holds(value, p.to.Delimiter) >= 0 || holds(value, p.to.Quote) >= 0 || p.breaksField(value) >= 0 || bytes.HasSuffix(value, []byte(ctrlZ))
 }
 
 // breaksField returns where a bare value would end its field or record too early, or -1.
@@ -159,7 +160,7 @@ func (p *plan) breaksField(value []byte) int {
 	if to.Quote != "" {
 		at = holdsAny(value, p.overlapping)
 	}
-	if at < 0 && (to.Quote != "" || !p.breaksAreData()) {
+	if at < 0 && (to.Quote != "" || !p.breaksAreData) {
 		at = holdsAny(value, "\r\n")
 	}
 	if at < 0 {

@@ -26,6 +26,8 @@ type plan struct {
 	usualEnd string
 	// blocks says that records get no line end at all.
 	blocks bool
+	// breaksAreData says that a bare value may hold CR and LF, because records end otherwise.
+	breaksAreData bool
 
 	encoding scan.Encoding
 	// converts is false when 8-bit bytes pass through unchecked.
@@ -64,6 +66,7 @@ func newPlan(source Source, target dialect.Target) (*plan, error) {
 	}
 	p.usualEnd = cmp.Or(p.to.Newline, table.LineEnd, "\r\n")
 	p.blocks = target.Blocks() || table.Blocks && target.Newline == nil && p.to.Positional() && !p.to.Ragged
+	p.breaksAreData = p.to.Newline != "" && (p.to.Newline == p.from.Newline && !target.BareTable || strings.Trim(p.to.Newline, "\r\n") != "")
 	if err := p.validate(); err != nil {
 		return nil, err
 	}
@@ -79,7 +82,7 @@ func newPlan(source Source, target dialect.Target) (*plan, error) {
 	if slices.ContainsFunc(p.comments, func(mark string) bool { return agree(mark, p.to.Null+p.to.Delimiter) || agree(mark, p.to.Quote) }) {
 		return p, nil // Any record may come to look like a comment, so each is checked.
 	}
-	if !p.to.Positional() && (len(p.comments) == 0 || p.to.Quote != "") && max(len(p.to.Quote), len(p.to.Null)) <= scan.MaxPiece {
+	if (len(p.comments) == 0 || p.to.Quote != "") && max(len(p.to.Quote), len(p.to.Null)) <= scan.MaxPiece {
 		p.template = p.newTemplate()
 	}
 	// The padding of an aligned table is copied only along with its frame.
@@ -184,30 +187,49 @@ func (p *plan) specialBytes() string {
 	if scan.Overlap(to.Delimiter, to.Quote) || scan.Overlap(to.Delimiter, newline) || scan.Overlap(to.Quote, newline) {
 		p.overlapping = to.Delimiter + to.Quote + to.Newline
 	}
-	special := "\r\n" + ctrlZ + p.target.Forbidden + p.overlapping
-	tokens := append([]string{to.Delimiter, to.Quote, to.Newline, to.EscapeChar(), to.QuoteToken}, p.comments...)
+	special := "\r\n" + ctrlZ + p.overlapping + p.specialWhenQualified() + firstBytes(to.Delimiter, to.Newline) + firstBytes(p.comments...)
 	if to.Escape.Text {
 		special += "\t\x00"
 	}
-	if to.QuoteToken != "" {
-		tokens = append(tokens, to.TokenValue())
+	return special
+}
+
+// specialWhenQualified returns the special bytes that qualifiers are not enough for.
+func (p *plan) specialWhenQualified() string {
+	special := p.target.Forbidden + firstBytes(p.to.Quote, p.to.EscapeChar(), p.to.QuoteToken)
+	if p.to.QuoteToken != "" {
+		special += firstBytes(p.to.TokenValue())
 	}
-	for _, token := range tokens {
-		special += token[:min(1, len(token))]
+	if p.target.LineBreaks != nil {
+		special += "\r\n"
 	}
 	return special
+}
+
+func firstBytes(tokens ...string) (first string) {
+	for _, token := range tokens {
+		first += token[:min(1, len(token))]
+	}
+	return first
 }
 
 // ctrlZ is taken for the end of the file where a bare value ends one with it.
 const ctrlZ = "\x1A"
 
 func (p *plan) newTemplate() *scan.Template {
-	bare := scan.Frame{Unless: append(slices.Clip(p.target.Reserved), p.to.Null)}
+	bare := scan.Frame{Unless: append(slices.Clip(p.target.Reserved), p.to.Null), Special: p.special}
+	if p.to.Positional() {
+		// A padder leaves NULL blank.
+		if bare.Unless = slices.DeleteFunc(bare.Unless, func(value string) bool { return value == "" }); p.to.Null != "" {
+			bare.Unless = append(bare.Unless, "")
+		}
+	}
 	qualified := scan.Frame{Before: p.to.Quote, After: p.to.Quote}
+	qualified.Special.Add(p.specialWhenQualified())
 	if p.to.Quote == "" {
 		qualified = bare
 	}
-	template := &scan.Template{Bare: bare, Qualified: qualified, Null: scan.Frame{Before: p.to.Null}, Special: p.special}
+	template := &scan.Template{Bare: bare, Qualified: qualified, Null: scan.Frame{Before: p.to.Null}}
 	switch p.target.Quoting {
 	case dialect.Minimal:
 		template.Qualified = bare
@@ -229,9 +251,4 @@ func (p *plan) lineEnd(b *record.Batch, row int) string {
 		return "\r\n"
 	}
 	return p.usualEnd
-}
-
-// breaksAreData reports whether a bare value may hold CR and LF, because records end otherwise.
-func (p *plan) breaksAreData() bool {
-	return p.to.Newline != "" && (p.to.Newline == p.from.Newline && !p.target.BareTable || strings.Trim(p.to.Newline, "\r\n") != "")
 }

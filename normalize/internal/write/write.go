@@ -79,6 +79,7 @@ type writeStage struct {
 	found scan.Mask
 	// formatters are kept by line end.
 	formatters map[string]*scan.Formatter
+	pads       *scan.Padder
 }
 
 // A refusal is a record that is missing from the prepared text at an offset.
@@ -173,7 +174,12 @@ func (s *writeStage) whole(b *record.Batch) ([]byte, bool) {
 			to++
 		}
 		var ok bool
-		if s.built, ok = s.formatter(lineEnd).Format(s.built, b, from, to, other); !ok {
+		if s.to.Positional() {
+			s.built, ok = s.padder().Format(s.built, b, from, to, lineEnd, other)
+		} else {
+			s.built, ok = s.formatter(lineEnd).Format(s.built, b, from, to, other)
+		}
+		if !ok {
 			return nil, false
 		}
 		from = to
@@ -207,6 +213,13 @@ func (s *writeStage) admits(b *record.Batch) bool {
 		}
 	}
 	return true
+}
+
+func (s *writeStage) padder() *scan.Padder {
+	if s.pads == nil {
+		s.pads = scan.NewPadder(s.to, s.template.Bare)
+	}
+	return s.pads
 }
 
 func (s *writeStage) formatter(lineEnd string) *scan.Formatter {
