@@ -15,8 +15,6 @@ import (
 // the lines that begin inside a value, and drops most of them at a glance.
 func (s *filter) firstDitto(b *record.Batch, rows int, breaks []uint32) (int, stop) {
 	d, typedStart := &s.table.Dialect, s.suggested()[0].Typed()
-	delimiter := []byte(d.Delimiter)
-	wide := func(line []byte) bool { return bytes.Count(line, delimiter) >= b.Columns-1 }
 
 	i, fewTyped := 0, s.typedColumns() < 2
 	for n, at := range breaks {
@@ -34,15 +32,28 @@ func (s *filter) firstDitto(b *record.Batch, rows int, breaks []uint32) (int, st
 		}
 		text, rest := b.Raw[b.Rows[i].Start:b.Rows[i].End], b.Raw[min(at+1, b.Rows[i].End):b.Rows[i].End]
 		end, next := d.CutLine(rest)
-		if !wide(rest[:end]) {
+		if !s.allWide(rest[:end]) {
 			continue
 		}
-		firstLine, _ := d.CutLine(text)
-		if last := end == next; last && wide(text[:firstLine]) && s.splitsIntoRecords(text) || !last && s.typedCells(rest[:end]) >= 2 {
+		if last := end == next; last && s.allWide(text) && s.splitsIntoRecords(text) || !last && s.typedCells(rest[:end]) >= 2 {
 			return i, stop{fault: s.dittoFault(text)}
 		}
 	}
 	return rows, stop{}
+}
+
+// allWide reports whether each line of text has enough delimiters for a record.
+func (s *filter) allWide(text []byte) bool {
+	d := &s.table.Dialect
+	for {
+		end, next := d.CutLine(text)
+		if bytes.Count(text[:end], []byte(d.Delimiter)) < s.table.Columns-1 {
+			return false
+		}
+		if text = text[next:]; end == next {
+			return true
+		}
+	}
 }
 
 func (s *filter) typedColumns() (count int) {

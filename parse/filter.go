@@ -26,10 +26,13 @@ type filter struct {
 
 	// An empty record is at most longestEmpty bytes, all of them from filler.
 	longestEmpty uint32
-	filler       scan.Set
+	// shortestEmpty is the size of a record of nothing but delimiters.
+	shortestEmpty int
+	filler        scan.Set
 
 	scratch             record.Batch
 	backslashes, quotes scan.Mask
+	numbers             scan.Numbers
 	unqualified         []byte
 }
 
@@ -38,7 +41,8 @@ func (r *Reader) newFilter() *filter {
 	s := &filter{
 		table: table, options: &r.options, unsettled: r.unsettled, walker: scan.NewWalker(d),
 		suggested: r.suggested, frame: r.framing.frame, splitter: sync.OnceValue(table.Splitter),
-		longestEmpty: uint32(table.Columns * (len(d.Delimiter) + max(2*len(d.Quote), len(d.Null)))),
+		shortestEmpty: max(table.Columns-1, 0) * len(d.Delimiter),
+		longestEmpty:  uint32(table.Columns * (len(d.Delimiter) + max(2*len(d.Quote), len(d.Null)))),
 	}
 	s.filler.Add(d.Delimiter + d.Quote + d.Null)
 	if d.Trim || d.Positional() || table.Aligned {
@@ -93,7 +97,7 @@ func (s *filter) outsideFrame(b *record.Batch, rows int, why stop) (_ int, _ sto
 	if s.frame == nil || rows <= from {
 		return rows, why, rows < b.Len()
 	}
-	before := from + s.frame.FirstSuspect(b.Raw, b.Rows[from:rows])
+	before := from + s.frame.FirstSuspect(b.Raw, b.Rows[from:rows], &s.numbers)
 	if edge := from + s.frame.Edge(b.Raw, b.Rows[from:before]); edge < rows {
 		return edge, stop{suspect: edge == 0}, before < b.Len()
 	}
@@ -115,8 +119,12 @@ func (s *filter) firstUnwanted(b *record.Batch) (int, stop) {
 }
 
 func (s *filter) countEmpty(b *record.Batch) (count int) {
+	longest, d := s.longestEmpty, &s.table.Dialect
+	if longest < LargestMaxRecord && d.Null == "" && (d.Quote == "" || !scan.Contains(b, d.Quote)) {
+		longest = uint32(s.shortestEmpty)
+	}
 	for i, row := range b.Rows {
-		if row.End-row.Start <= s.longestEmpty && s.empty(b, i) {
+		if row.End-row.Start <= longest && s.empty(b, i) {
 			count++
 		}
 	}
@@ -124,12 +132,13 @@ func (s *filter) countEmpty(b *record.Batch) (count int) {
 }
 
 func (s *filter) empty(b *record.Batch, row int) bool {
-	for _, c := range b.Raw[b.Rows[row].Start:b.Rows[row].End] {
+	text := b.Raw[b.Rows[row].Start:b.Rows[row].End]
+	for _, c := range text {
 		if !s.filler.Has(c) {
 			return false
 		}
 	}
-	return allEmpty(b.Record(row))
+	return len(text) == s.shortestEmpty && s.longestEmpty < LargestMaxRecord || allEmpty(b.Record(row))
 }
 
 func allEmpty(fields []record.Field) bool {

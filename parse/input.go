@@ -11,7 +11,7 @@ const (
 	// usualBuffer leaves room in the second-level cache for masks, fields and output.
 	usualBuffer = 128 << 10
 	// spare is room after the text for the writers' wide copies.
-	spare = 128
+	spare = 64
 )
 
 // input is a window on the decoded text.
@@ -75,7 +75,8 @@ func (in *input) more(usual int) error {
 	in.buffer, in.start = append(in.buffer[:0], unread...), 0
 
 	// Reads stay small after a long record, so that the text is still cached when it is used.
-	want := min(size, len(unread)+max(usual, len(unread)))
+	// Among long records they are large, since one that is cut off is scanned again.
+	want := min(size, len(unread)+max(usual, len(unread), min(4*len(unread), 4<<20)))
 	var err error
 	for len(in.buffer) < want && err == nil {
 		var n int

@@ -58,7 +58,7 @@ func (f *frame) handsBack(size uint64, first byte) bool {
 
 // A separator is the start of what follows a column's field, and its whole size.
 type separator struct {
-	text [60]byte
+	text [overrun - 4]byte
 	size uint32
 }
 

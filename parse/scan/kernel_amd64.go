@@ -135,12 +135,12 @@ func funnel(dst, a, b Mask, up int) {
 	funnelPortable(dst[n:], a[n:], b[n:], up)
 }
 
-// splice needs room in dst and text for wide copies.
-func splice(dst, text []byte, stops []uint32, escapes, pauses Mask, pieces *[512]piece) (written, read int) {
+// splice copies text with a piece in place of each edit. Dst and text need room for an overrun.
+func splice(dst, text []byte, edits, escapes Mask, pieces *[512]piece) (written int) {
 	if useAVX2 {
-		return spliceAVX2(dst, text, stops, escapes, pauses, pieces)
+		return spliceAVX2(dst, text, edits[:blocks(len(text))], escapes[:blocks(len(text))], pieces)
 	}
-	return splicePortable(dst, text, stops, escapes, pauses, pieces)
+	return splicePortable(dst, text, edits, escapes, pieces)
 }
 
 // expand rewrites len(low) whole blocks of text by a table. Dst needs 16 bytes to spare.
@@ -194,7 +194,7 @@ func positionsAVX512(dst []uint32, m Mask, base uint32) int
 func parityCLMUL(dst, m Mask, carry uint64) uint64
 
 //go:noescape
-func spliceAVX2(dst, text []byte, stops []uint32, escapes, pauses Mask, pieces *[512]piece) (written, read int)
+func spliceAVX2(dst, text []byte, edits, escapes Mask, pieces *[512]piece) (written int)
 
 //go:noescape
 func expandAVX2(dst, text []byte, low, high Mask, table *expansions) (written int)

@@ -455,57 +455,60 @@ TEXT ·funnelAVX2(SB), NOSPLIT, $0-88
 	NEXT(32, 32)
 	RET
 
-// R8 is the text, R9 how far it has been read, and AX the position of the stop.
-// func spliceAVX2(dst, text []byte, stops []uint32, escapes, pauses Mask, pieces *[512]piece) (written, read int)
-TEXT ·spliceAVX2(SB), NOSPLIT, $0-144
+#define COPY_BLOCK \
+	VMOVDQU (R8)(R9*1), Y0   \
+	VMOVDQU 32(R8)(R9*1), Y1 \
+	VMOVDQU Y0, (DI)(R9*1)   \
+	VMOVDQU Y1, 32(DI)(R9*1)
+
+// R8 is the text, R9 how far it has been read, and R12 where the block begins. DI is where
+// the start of the text would go, if all of it were moved as far as the part being read.
+// func spliceAVX2(dst, text []byte, edits, escapes Mask, pieces *[512]piece) (written int)
+TEXT ·spliceAVX2(SB), NOSPLIT, $0-112
 	MOVQ dst_base+0(FP), DI
 	MOVQ text_base+24(FP), R8
-	MOVQ stops_base+48(FP), SI
-	MOVQ stops_len+56(FP), CX
+	MOVQ edits_base+48(FP), SI
+	MOVQ edits_len+56(FP), CX
 	MOVQ escapes_base+72(FP), R10
-	MOVQ pauses_base+96(FP), R12
-	MOVQ pieces+120(FP), R11
+	SUBQ SI, R10
+	MOVQ pieces+96(FP), R11
 	XORL R9, R9
+	XORL R12, R12
 	EACH
-	MOVL (SI), AX
-	SUBQ R9, DI
+	COPY_BLOCK
+	MOVQ  (SI), AX
+	TESTQ AX, AX
+	JZ    copied
 
-copy:
-	VMOVDQU (R8)(R9*1), Y0
-	VMOVDQU 32(R8)(R9*1), Y1
-	VMOVDQU 64(R8)(R9*1), Y2
-	VMOVDQU Y0, (DI)(R9*1)
-	VMOVDQU Y1, 32(DI)(R9*1)
-	VMOVDQU Y2, 64(DI)(R9*1)
-	ADDQ    $96, R9
-	CMPQ    R9, AX
-	JB      copy
-
-	MOVL    AX, BX
-	SHRL    $6, BX
-	SHRXQ   AX, (R10)(BX*8), DX
-	SHRXQ   AX, (R12)(BX*8), R13
+edit:
+	TZCNTQ  AX, R9
+	SHRXQ   R9, (SI)(R10*1), DX
+	ADDQ    R12, R9
 	ANDL    $1, DX
-	ANDL    $1, R13
-	DECL    R13
-	LEAQ    (AX)(DX*1), BX
+	LEAQ    (R9)(DX*1), BX
 	MOVBLZX (R8)(BX*1), BX
 	SHLL    $8, DX
 	ORL     DX, BX
 	SHLL    $4, BX
 	VMOVDQU (R11)(BX*1), X0
-	ADDQ    AX, DI
-	VMOVDQU X0, (DI)
+	VMOVDQU X0, (DI)(R9*1)
 	MOVBLZX piece_size(R11)(BX*1), DX
-	MOVBLZX piece_skip(R11)(BX*1), R9
-	ANDL    R13, DX
-	ANDL    R13, R9
+	MOVBLZX piece_skip(R11)(BX*1), BX
+	ADDQ    BX, R9
+	SUBQ    BX, DX
 	ADDQ    DX, DI
-	ADDQ    AX, R9
-	NEXT(4, 0)
+	COPY_BLOCK
+	BLSRQ   AX, AX
+	JNZ     edit
+
+copied:
+	ADDQ    $64, R12
+	CMPQ    R9, R12
+	CMOVQLT R12, R9
+	NEXT(8, 0)
 	SUBQ dst_base+0(FP), DI
-	MOVQ DI, written+128(FP)
-	MOVQ R9, read+136(FP)
+	ADDQ text_len+32(FP), DI
+	MOVQ DI, written+104(FP)
 	RET
 
 // One shuffle puts up to 16 bytes in place of four. The low byte of codes selects it.
@@ -557,10 +560,15 @@ TEXT ·expandAVX2(SB), NOSPLIT, $0-112
 	MOVQ DI, written+104(FP)
 	RET
 
+// A wide store at an odd address costs far more than a narrow one, so most pieces get a narrow one.
 #define PIECE(which) \
-	VMOVDQU which(DX), X0              \
-	VMOVDQU X0, (DI)                   \
 	MOVBLZX (which+piece_size)(DX), R13 \
+	MOVL    which(DX), R10              \
+	MOVL    R10, (DI)                   \
+	CMPL    R13, $4                     \
+	JBE     3(PC)                       \
+	VMOVDQU which(DX), X0               \
+	VMOVDQU X0, (DI)                    \
 	ADDQ    R13, DI
 
 #define COPY_UP_TO_64(low, high, size) \
@@ -622,7 +630,17 @@ TEXT ·formatAVX2(SB), NOSPLIT, $0-80
 	COPY_UP_TO_64((R9)(AX*1), 32(R9)(AX*1), BX)
 	PIECE(frame_after)
 	MOVL separator_size(R11), BX
+	CMPL BX, $4
+	JA   wide
+	MOVL (R11), AX
+	MOVL AX, (DI)
+	ADDQ BX, DI
+	JMP  separated
+
+wide:
 	COPY_UP_TO_64((R11), 32(R11), BX)
+
+separated:
 	ADDQ    $separator__size, R11
 	CMPQ    R11, R12
 	CMOVQEQ Formatter_separators(R8), R11

@@ -22,8 +22,8 @@ func widest(dst *[8]uint32, positions []uint32, stride, count int) {
 
 func validUTF8(text []byte) bool { return utf8.Valid(text) }
 
-func splice(dst, text []byte, stops []uint32, escapes, pauses Mask, pieces *[512]piece) (written, read int) {
-	return splicePortable(dst, text, stops, escapes, pauses, pieces)
+func splice(dst, text []byte, edits, escapes Mask, pieces *[512]piece) (written int) {
+	return splicePortable(dst, text, edits, escapes, pieces)
 }
 
 func expand(dst, text []byte, low, high Mask, table *expansions) int {

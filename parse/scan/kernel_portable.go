@@ -122,24 +122,21 @@ func funnelPortable(dst, a, b Mask, up int) {
 	}
 }
 
-// splicePortable copies the text before each stop and then, unless that is only a
-// pause, the piece for its edit. It returns how far it wrote and read.
-func splicePortable(dst, text []byte, stops []uint32, escapes, pauses Mask, pieces *[512]piece) (written, read int) {
-	out, in := start(dst), start(text)
-	for _, edit := range stops {
-		if pauses.bit(edit) != 0 {
-			continue
+func splicePortable(dst, text []byte, edits, escapes Mask, pieces *[512]piece) (written int) {
+	out, in, read := start(dst), start(text), 0
+	for i, word := range edits {
+		for ; word != 0; word &= word - 1 {
+			at := i*blockSize + bits.TrailingZeros64(word)
+			copyWide(unsafe.Add(out, written), unsafe.Add(in, read), at-read)
+			written += at - read
+			escape := escapes.bit(uint32(at))
+			p := &pieces[escape<<8|uint32(*(*byte)(unsafe.Add(in, at+int(escape))))]
+			copy16(unsafe.Add(out, written), unsafe.Pointer(p))
+			written += int(p.size)
+			read = at + int(p.skip)
 		}
-		at := int(edit)
-		copyWide(unsafe.Add(out, written), unsafe.Add(in, read), at-read)
-		written += at - read
-		escape := escapes.bit(edit)
-		p := &pieces[escape<<8|uint32(*(*byte)(unsafe.Add(in, edit+escape)))]
-		copy16(unsafe.Add(out, written), unsafe.Pointer(p))
-		written += int(p.size)
-		read = at + int(p.skip)
 	}
-	return written, read
+	return written + copy(dst[written:], text[read:])
 }
 
 func expandPortable(dst, text []byte, low, high Mask, table *expansions) (written int) {

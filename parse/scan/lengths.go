@@ -29,17 +29,31 @@ func (r *Run) Longer(b *record.Batch, lengths []uint32, visit func(column int, v
 
 // longerIn is [Run.Longer] for one column, whose fields begin so far after the ends before them.
 func (r *Run) longerIn(b *record.Batch, column int, gap uint32, length *uint32, visit func(column int, value []byte)) {
-	d, ends, columns := &r.walker.dialect, r.positions[column:], r.columns
-	quoteSize := uint32(len(d.Quote))
-	for i := range b.Rows {
-		start, end := ends[i*columns]+gap, ends[i*columns+1]
-		if column == columns-1 {
-			end = b.Rows[i].End
+	d := &r.walker.dialect
+	for row := 0; ; row++ {
+		if row = r.nextLonger(b.Rows, row, column, gap, *length); row == b.Len() {
+			return
 		}
-		qualified := r.quotes.bit(start)
-		if inset := qualified * quoteSize; end-start-2*inset > *length {
-			r.value = d.Unescape(r.value[:0], b.Raw[start+inset:end-inset], qualified != 0)
-			visit(column, r.value)
+		ends := r.positions[row*r.columns+column:]
+		start := ends[0] + gap
+		text, qualified := b.Raw[start:min(ends[1], b.Rows[row].End)], r.quotes.bit(start) != 0
+		if qualified {
+			text = text[len(d.Quote) : len(text)-len(d.Quote)]
+		}
+		r.value = d.Unescape(r.value[:0], text, qualified)
+		visit(column, r.value)
+	}
+}
+
+// nextLonger goes by a field's text without its qualifiers. Inlined, it would run out of registers.
+//
+//go:noinline
+func (r *Run) nextLonger(rows []record.Row, row, column int, gap, length uint32) int {
+	ends, quotes, quoteSizes, columns := r.positions, r.quotes, 2*uint32(len(r.quote.token)), r.columns
+	for i := row*columns + column; row < len(rows); row, i = row+1, i+columns {
+		if start := ends[i] + gap; min(ends[i+1], rows[row].End)-start-quotes.bit(start)*quoteSizes > length {
+			break
 		}
 	}
+	return row
 }

@@ -56,60 +56,44 @@ func (r *Run) Requote(b *record.Batch, q *Requoting) []byte {
 	if b.Index != r || requotes && (q.quote != r.quote.token || len(q.quote) > 1 && r.walker.doubles) || q.lineEnd != "" && r.walker.dialect.Newline != "" {
 		panic("scan: the batch or the requoting does not belong to this run")
 	}
-	r.marks, r.positions = r.marks.resized(blocks(len(b.Raw))), q.appendLineEnds(r.positions[:0], b)
-	if !requotes {
-		if len(r.positions) == 0 {
-			return b.Raw
-		}
+	words := blocks(len(b.Raw))
+	r.marks, r.edits = r.marks.resized(words), r.edits.resized(words)
+	if requotes && words > 0 {
+		r.markEdits(len(b.Raw), q)
+	} else {
 		clear(r.marks)
-		return r.spliceEdits(b, q, r.marks)
+		clear(r.edits)
 	}
-	r.markEdits(len(b.Raw), q)
-	sample := r.edits[:min(len(r.edits), 64)]
-	if len(r.positions) == 0 && q.expansions != nil && r.walker.escape == "" && expandPays(sample.Count(), len(sample)*blockSize) {
+	endsChange := q.markLineEnds(r.edits, b)
+	if r.edits.Empty() {
+		return b.Raw
+	}
+	sample := r.edits[:min(words, 64)]
+	if !endsChange && q.expansions != nil && r.walker.escape == "" && expandPays(sample.Count(), len(sample)*blockSize) {
 		return r.expandEdits(b, q)
 	}
-	for _, at := range r.positions {
-		r.edits[at/blockSize] |= 1 << (at % blockSize)
-	}
-	r.markPauses(len(b.Raw))
-	r.positions = appendPositions(r.positions[:0], r.edits)
-	return r.spliceEdits(b, q, r.pauses)
+	return r.spliceEdits(b, q)
 }
 
-// markPauses adds a stop in the middle of each whole block that has no edit. One wide
-// copy then nearly always reaches the next stop, so its loop is not mispredicted.
-func (r *Run) markPauses(size int) {
-	r.pauses = r.pauses.resized(len(r.edits))
-	edits, pauses := r.edits[:size/blockSize], r.pauses[:size/blockSize]
-	for i, word := range edits {
-		var pause uint64
-		if word == 0 {
-			pause = 1 << (blockSize / 2)
-		}
-		edits[i], pauses[i] = word|pause, pause
-	}
-	clear(r.pauses[len(pauses):])
-}
-
-// appendLineEnds appends the positions of the line ends that are to change.
-func (q *Requoting) appendLineEnds(dst []uint32, b *record.Batch) []uint32 {
+// markLineEnds marks the line ends that are to change, and reports whether there are any.
+func (q *Requoting) markLineEnds(edits Mask, b *record.Batch) (marked bool) {
 	if q.lineEnd == "" {
-		return dst
+		return false
 	}
+	size := uint32(len(q.lineEnd))
 	for _, row := range b.Rows {
 		// Each is LF or CRLF, so the length tells which.
-		if int(row.Next-row.End) != len(q.lineEnd) {
-			dst = append(dst, row.End)
+		if row.Next-row.End != size {
+			edits[row.End/blockSize] |= 1 << (row.End % blockSize)
+			marked = true
 		}
 	}
-	return dst
+	return marked
 }
 
 // markEdits marks in r.edits where the qualifiers and escapes begin, and in r.marks the escapes.
 func (r *Run) markEdits(size int, q *Requoting) {
 	words := blocks(size)
-	r.edits = r.edits.resized(words)
 	escapes, edits, quotes, pairs := r.marks, r.edits, r.quotes[:words], r.pairs[:words]
 	funnel(escapes[:words-1], pairs[1:], pairs, blockSize-1)
 	escapes[words-1] = pairs[words-1] >> 1
@@ -125,11 +109,15 @@ func (r *Run) markEdits(size int, q *Requoting) {
 	edits.clearFrom(size)
 }
 
-func (r *Run) spliceEdits(b *record.Batch, q *Requoting, pauses Mask) []byte {
+func (r *Run) spliceEdits(b *record.Batch, q *Requoting) []byte {
 	text := withOverrun(b.Raw, &r.padded)
-	dst := r.output(text, len(text)+len(r.positions)*q.growth)
-	written, read := splice(dst, text, r.positions, r.marks, pauses, &q.pieces)
-	return append(dst[:written], text[read:]...)
+	// Room that is never written to costs less than counting, unless it is vast.
+	most := len(text)
+	if most > longRun {
+		most = r.edits.Count()
+	}
+	dst := r.output(text, len(text)+most*max(q.growth-1, 0))
+	return dst[:splice(dst, text, r.edits, r.marks, &q.pieces)]
 }
 
 func (r *Run) expandEdits(b *record.Batch, q *Requoting) []byte {

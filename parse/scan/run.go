@@ -37,7 +37,7 @@ type Run struct {
 
 	step step
 
-	marks, edits, pauses    Mask
+	marks, edits            Mask
 	positions               []uint32
 	padded, requoted, value []byte
 }

@@ -5,7 +5,7 @@ import "unsafe"
 // Output is built with copies of a fixed, generous size that run past the end
 // of what is wanted, because choosing a size costs more than moving the surplus.
 // Source and destination therefore need overrun bytes to spare.
-const overrun = 96
+const overrun = 64
 
 // withOverrun returns text, or a copy in scratch if there is no room after it.
 func withOverrun(text []byte, scratch *[]byte) []byte {

@@ -58,14 +58,28 @@ func (f *Frame) prepareSuspects() {
 }
 
 // FirstSuspect returns the index of the first of these sound records that may be a header, or else their number.
-func (f *Frame) FirstSuspect(text []byte, rows []record.Row) int {
-	quote := f.table.Dialect.Quote
+// Numbers is storage.
+func (f *Frame) FirstSuspect(text []byte, rows []record.Row, numbers *scan.Numbers) int {
+	// Once a few short records have been searched for a number, it is quicker to mark those of all.
+	const few, short = 16, 128
+	quote, searched := f.table.Dialect.Quote, 0
 	for i, row := range rows {
 		first := text[row.Start]
 		if len(quote) == 1 && first == quote[0] && row.End-row.Start > 1 && scan.IsDigit(text[row.Start+1]) {
 			first = text[row.Start+1] // a number shows as much in qualifiers as without
 		}
-		if f.opens[first] != notHeader && f.mayBeHeader(text[row.Start:row.End]) {
+		switch size := int(row.End - row.Start); {
+		case f.opens[first] == notHeader:
+			continue
+		case f.opens[first] != mayBeHeader || size == f.size:
+		case size > f.wordsOnly || searched == few && numbers.Early(row.Start, row.End):
+			continue
+		case searched < few && len(text) < short*len(rows):
+			if searched++; searched == few {
+				numbers.Find(text)
+			}
+		}
+		if f.mayBeHeader(text[row.Start:row.End]) {
 			return i
 		}
 	}
