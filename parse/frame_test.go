@@ -71,6 +71,7 @@ func TestLineRoles(t *testing.T) {
 		"error with no gap":              {stock + "Fatal error: out of memory\n", "4:1: " + cutOff},
 		"error with a number":            {stock + "ERROR 2013 (HY000) at line 1: Lost connection\n", "4:1: " + cutOff},
 		"error from a web page":          {stock + "\n<br />\n<b>Fatal error</b>:  Maximum execution time exceeded\n", "6:1: " + cutOff},
+		"Markdown fence":                 {"```csv\n" + stock + "```\n", table},
 		"error code":                     {stock + "\nORA-01555: snapshot too old\n", "5:1: " + cutOff},
 		"error below a note":             {stock + "\nPrinted on Monday\nThe output was truncated.\n", "6:1: " + cutOff},
 		"note about errors":              {stock + "\nErrors and omissions excepted\n", table},

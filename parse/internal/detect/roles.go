@@ -57,7 +57,7 @@ var patterns = map[Role]*pattern{
 		`|(?:ora|sp2|tns)-[0-9]{4}|msg [0-9]+, level|[\w.]+(?:exception|error):`+
 		`|.*\b(?:output|results?|export|query|statement|connection|request)\b.{0,20}\b(?:truncated|failed|timed out|aborted|terminated|cancell?ed|lost)\b)`,
 		"error", "fatal", "exception", "traceback", "panic", "ora-", "sp2-", "tns-", "msg ", "truncated", "failed", "timed out", "aborted", "terminated", "cancel", "lost"),
-	EndMark: newPattern(`\W*(?:end of (?:the )?(?:file|report|data|list|statement|export)|eof)\W*$`, "end of", "eof"),
+	EndMark: newPattern(`\W*(?:end of (?:the )?(?:file|report|data|list|statement|export)|eof)\W*$|\x60{3}$`, "end of", "eof", "```"),
 }
 
 // clueStarts has, for each byte, a bit for every clue that has it first, second and third, in either case.
