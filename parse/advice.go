@@ -42,7 +42,7 @@ func (r *Reader) advise(fault record.Fault, damage scan.Damage) record.Fault {
 	case r.options.Repair == nil:
 		fault.Hints = record.Hints("correct the line; %v mends what has one clear reading", record.OptRepair)
 	default:
-		fault.Hints = record.Hints("correct the line, rewrite it with %v and %v, or set it aside with %v", record.OptFind, record.OptReplace, record.OptRejects.To("FILE"))
+		fault.Hints = record.Hints("correct the line or rewrite it with %v and %v, or set it aside with %v", record.OptFind, record.OptReplace, record.OptRejects.To("FILE"))
 	}
 	fault.Hints = slices.Concat(fault.Hints, detected)
 	return fault
