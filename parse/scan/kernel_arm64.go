@@ -11,6 +11,13 @@ func equalBlocks(dst Mask, text []byte, c byte) { equalNEON(dst, text[:len(dst)*
 
 func memberBlocks(dst Mask, text []byte, s *Set) { memberNEON(dst, text[:len(dst)*blockSize], s) }
 
+func searchBlocks(dst *[4]Mask, text []byte, s *search) found {
+	for _, m := range dst {
+		_ = m[:len(text)/blockSize]
+	}
+	return searchNEON(dst, text, s)
+}
+
 func parity(dst, m Mask, carry uint64) uint64 {
 	if cpu.ARM64.HasPMULL {
 		return parityPMULL(dst[:len(m)], m, carry)
@@ -44,6 +51,9 @@ func equalNEON(dst Mask, text []byte, c byte)
 
 //go:noescape
 func memberNEON(dst Mask, text []byte, s *Set)
+
+//go:noescape
+func searchNEON(dst *[4]Mask, text []byte, s *search) found
 
 //go:noescape
 func parityPMULL(dst, m Mask, carry uint64) uint64

@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // Every kernel loops over R2 items, reading at R1 and writing at R0.
@@ -12,19 +13,22 @@ loop:
 	CBNZ R2, loop \
 done:
 
-// These load a block into V0 to V3. Byte i of V7 has bit i%8 set.
+// These load a block into V20 to V23. Byte i of V7 has bit i%8 set.
 #define EACH_BLOCK \
-	MOVD dst_base+0(FP), R0      \
-	MOVD dst_len+8(FP), R2       \
-	MOVD text_base+24(FP), R1    \
 	MOVD $0x8040201008040201, R4 \
 	VDUP R4, V7.D2               \
 	EACH                         \
-	VLD1.P 64(R1), [V0.B16, V1.B16, V2.B16, V3.B16]
+	VLD1.P 64(R1), [V20.B16, V21.B16, V22.B16, V23.B16]
 
-// NEON cannot take one bit from each byte. So each byte keeps the bit of its
-// own place, and three rounds of pairwise sums add up each eight of them.
-#define STORE_WORD \
+#define EQUAL(char) \
+	VCMEQ char.B16, V20.B16, V0.B16 \
+	VCMEQ char.B16, V21.B16, V1.B16 \
+	VCMEQ char.B16, V22.B16, V2.B16 \
+	VCMEQ char.B16, V23.B16, V3.B16
+
+// NEON cannot take one bit from each byte. So each byte of V0 to V3 keeps the bit
+// of its own place, and three rounds of pairwise sums add up each eight of them.
+#define STORE_WORD(at) \
 	VAND    V7.B16, V0.B16, V0.B16 \
 	VAND    V7.B16, V1.B16, V1.B16 \
 	VAND    V7.B16, V2.B16, V2.B16 \
@@ -33,7 +37,7 @@ done:
 	VADDP   V3.B16, V2.B16, V2.B16 \
 	VADDP   V2.B16, V0.B16, V0.B16 \
 	VADDP   V0.B16, V0.B16, V0.B16 \
-	FMOVD.P F0, 8(R0)
+	FMOVD.P F0, 8(at)
 
 // These combine two masks, four words at a time: a is in V0 and V1, and b in V2 and V3.
 #define EACH_FOUR_WORDS \
@@ -50,38 +54,101 @@ done:
 
 // func equalNEON(dst Mask, text []byte, c byte)
 TEXT ·equalNEON(SB), NOSPLIT, $0-49
+	MOVD  dst_base+0(FP), R0
+	MOVD  dst_len+8(FP), R2
+	MOVD  text_base+24(FP), R1
 	MOVBU c+48(FP), R3
 	VDUP  R3, V4.B16
 	EACH_BLOCK
-	VCMEQ V4.B16, V0.B16, V0.B16
-	VCMEQ V4.B16, V1.B16, V1.B16
-	VCMEQ V4.B16, V2.B16, V2.B16
-	VCMEQ V4.B16, V3.B16, V3.B16
-	STORE_WORD
+	EQUAL(V4)
+	STORE_WORD(R0)
 	NEXT
 	RET
 
 // A byte's top bit and low nibble choose its row of the set, which is in V4
 // and V5. V7 turns its high nibble into its bit of that row.
-#define MEMBER(bytes) \
+#define MEMBER(bytes, result) \
 	VUSHR  $4, bytes.B16, V16.B16                 \
 	VUSHR  $7, bytes.B16, V17.B16                 \
 	VSLI   $4, V17.B16, bytes.B16                 \
 	VTBL   bytes.B16, [V4.B16, V5.B16], bytes.B16 \
 	VTBL   V16.B16, [V7.B16], V16.B16             \
-	VCMTST V16.B16, bytes.B16, bytes.B16
+	VCMTST V16.B16, bytes.B16, result.B16
 
 // func memberNEON(dst Mask, text []byte, s *Set)
 TEXT ·memberNEON(SB), NOSPLIT, $0-56
+	MOVD dst_base+0(FP), R0
+	MOVD dst_len+8(FP), R2
+	MOVD text_base+24(FP), R1
 	MOVD s+48(FP), R3
 	VLD1 (R3), [V4.B16, V5.B16]
 	EACH_BLOCK
-	MEMBER(V0)
-	MEMBER(V1)
-	MEMBER(V2)
-	MEMBER(V3)
-	STORE_WORD
+	MEMBER(V20, V0)
+	MEMBER(V21, V1)
+	MEMBER(V22, V2)
+	MEMBER(V23, V3)
+	STORE_WORD(R0)
 	NEXT
+	RET
+
+#define SEARCH(char, at, seen) \
+	EQUAL(char)    \
+	STORE_WORD(at) \
+	VORR V0.B16, seen.B16, seen.B16
+
+// V5 keeps a byte's top bit, which puts it past the table in V4, and a look-up there gives 0.
+#define RARE(bytes) \
+	VAND  V5.B16, bytes.B16, V0.B16 \
+	VTBL  V0.B16, [V4.B16], V0.B16  \
+	VCMEQ bytes.B16, V0.B16, V0.B16 \
+	VORR  V0.B16, V28.B16, V28.B16
+
+// This shifts a bit into R0, which is set if the register is not all zeros.
+#define FOUND(seen) \
+	VMOV seen.D[0], R3 \
+	VMOV seen.D[1], R4 \
+	ORR  R4, R3        \
+	CMP  $1, R3        \
+	ADC  R0, R0
+
+// func searchNEON(dst *[4]Mask, text []byte, s *search) found
+TEXT ·searchNEON(SB), NOSPLIT, $0-41
+	MOVD  dst+0(FP), R0
+	MOVD  (R0), R5
+	MOVD  24(R0), R6
+	MOVD  48(R0), R7
+	MOVD  72(R0), R8
+	MOVD  text_base+8(FP), R1
+	MOVD  text_len+16(FP), R2
+	LSR   $6, R2
+	MOVD  s+32(FP), R0
+	ADD   $search_chars, R0, R3
+	VLD4R (R3), [V16.B16, V17.B16, V18.B16, V19.B16]
+	ADD   $search_rare, R0, R3
+	VLD1  (R3), [V4.B16]
+	VMOVI $0x8F, V5.B16
+	VMOVI $0, V24.B16
+	VMOVI $0, V25.B16
+	VMOVI $0, V26.B16
+	VMOVI $0, V27.B16
+	VMOVI $0, V28.B16
+	EACH_BLOCK
+	SEARCH(V16, R5, V24)
+	SEARCH(V17, R6, V25)
+	SEARCH(V18, R7, V26)
+	SEARCH(V19, R8, V27)
+	RARE(V20)
+	RARE(V21)
+	RARE(V22)
+	RARE(V23)
+	NEXT
+	MOVD ZR, R0
+	FOUND(V28)
+	FOUND(V27)
+	FOUND(V26)
+	FOUND(V25)
+	FOUND(V24)
+	MOVB R0, ret+40(FP)
 	RET
 
 // A carry-less multiplication by all ones is a prefix XOR.

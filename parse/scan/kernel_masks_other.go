@@ -13,3 +13,5 @@ func or(dst, a, b Mask) { orPortable(dst, a, b) }
 func andNot(dst, a, b Mask) { andNotPortable(dst, a, b) }
 
 func funnel(dst, a, b Mask, up int) { funnelPortable(dst, a, b, up) }
+
+func searchBlocks(dst *[4]Mask, text []byte, s *search) found { return searchPortable(dst, text, s) }

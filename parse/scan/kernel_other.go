@@ -10,8 +10,6 @@ import (
 
 func positionBlocks(dst []uint32, m Mask, base uint32) int { return positionsPortable(dst, m, base) }
 
-func searchBlocks(dst *[4]Mask, text []byte, s *search) found { return searchPortable(dst, text, s) }
-
 func ranks(dst, before []uint32, m Mask, positions []uint32) uint32 {
 	return ranksPortable(dst, before, m, positions)
 }
