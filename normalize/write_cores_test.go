@@ -52,31 +52,37 @@ func TestSeveralCoresGiveWhatOneGives(t *testing.T) {
 				return parse.WriteXML(t.Context(), w, r, r.Names(), parse.XMLOptions{})
 			},
 		} {
-			var outputs, logs [2]bytes.Buffer
-			for i := range outputs {
-				options, log := c.options, &logs[i]
-				options.OneCore, options.Repair = i == 0, normalize.Repairs{}.For
-				options.Notice = func(n parse.Notice) error {
-					fmt.Fprintf(log, "%d %s %s %q\n", n.Line, n.Action, n.What, n.Text)
-					return nil
-				}
-				if c.rejects {
-					options.Reject = func(original []byte, err *record.Error) error {
-						fmt.Fprintf(log, "%v at %d %q\n", err, err.Offset, original)
-						return nil
-					}
-				}
-				r := open(t, c.text, options)
-				if err := write(&outputs[i], r); err != nil {
-					fmt.Fprintln(log, err)
-				} else {
-					fmt.Fprintln(log, r.Counts())
-				}
-			}
-			if !bytes.Equal(outputs[0].Bytes(), outputs[1].Bytes()) || logs[0].String() != logs[1].String() || outputs[0].Len() < 200_000 {
-				t.Errorf("%s, %s: one core wrote %d bytes and logged %.300s\nthree wrote %d and logged %.300s",
-					name, format, outputs[0].Len(), &logs[0], outputs[1].Len(), &logs[1])
+			sameOnSeveralCores(t, name+", "+format, c.text, c.options, c.rejects, write)
+		}
+	}
+}
+
+// sameOnSeveralCores compares the output, events, rejects and error with those on one core.
+func sameOnSeveralCores(t *testing.T, name string, text []byte, options parse.Options, rejects bool, write func(io.Writer, *parse.Reader) error) {
+	t.Helper()
+	var outputs, logs [2]bytes.Buffer
+	for i := range outputs {
+		options, log := normalize.Repairs{}.Apply(options), &logs[i]
+		options.OneCore = i == 0
+		options.Notice = func(n parse.Notice) error {
+			fmt.Fprintf(log, "%d %s %s %s\n", n.Line, n.Action, n.What, n.Text)
+			return nil
+		}
+		if rejects {
+			options.Reject = func(original []byte, err *record.Error) error {
+				fmt.Fprintf(log, "%v at %d %s %v %v\n", err, err.Offset, original, err.Readings, err.Hints)
+				return nil
 			}
 		}
+		r := open(t, text, options)
+		if err := write(&outputs[i], r); err != nil {
+			fmt.Fprintln(log, err)
+		} else {
+			fmt.Fprintln(log, r.Counts())
+		}
+	}
+	if !bytes.Equal(outputs[0].Bytes(), outputs[1].Bytes()) || logs[0].String() != logs[1].String() || outputs[0].Len() < 200_000 {
+		t.Errorf("%s: one core wrote %d bytes and logged %.300s\nthree wrote %d and logged %.300s",
+			name, outputs[0].Len(), &logs[0], outputs[1].Len(), &logs[1])
 	}
 }

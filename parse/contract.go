@@ -138,7 +138,7 @@ func (r *Reader) bindContract() error {
 		}
 	}
 	bound.keys = keysOf(c, bound)
-	r.contract, r.table.Fits = bound, r.fits
+	r.contract, r.table.Fits = bound, bound.fits(&r.table.Dialect)
 	return nil
 }
 
@@ -203,18 +203,20 @@ func (r *Reader) headerHints(got []string) []record.Hint {
 }
 
 // fits judges a value by its column's form alone. A length or a range says little about where a field ends.
-func (r *Reader) fits(index int, value []byte) scan.Fit {
-	c := &r.contract.inFile[index]
-	if r.table.Dialect.Trim {
-		value = bytes.Trim(value, " \t")
+func (c *byContract) fits(d *scan.Dialect) func(int, []byte) scan.Fit {
+	return func(index int, value []byte) scan.Fit {
+		declared := &c.inFile[index]
+		if d.Trim {
+			value = bytes.Trim(value, " \t")
+		}
+		f := declared.Field
+		if f == nil || f.TakesAnyText() || declared.Missing(value) || d.Null != "" && string(value) == d.Null {
+			return scan.Undeclared
+		}
+		isText := declared.Type == column.String || declared.Type == column.Any
+		if fault, ok := errors.AsType[*column.Error](declared.Check(value)); ok && (isText || fault.Cause == column.CauseType) {
+			return scan.Invalid
+		}
+		return scan.Valid
 	}
-	f := c.Field
-	if f == nil || f.TakesAnyText() || c.Missing(value) || r.table.Dialect.Null != "" && string(value) == r.table.Dialect.Null {
-		return scan.Undeclared
-	}
-	isText := c.Type == column.String || c.Type == column.Any
-	if fault, ok := errors.AsType[*column.Error](c.Check(value)); ok && (isText || fault.Cause == column.CauseType) {
-		return scan.Invalid
-	}
-	return scan.Valid
 }

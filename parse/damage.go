@@ -10,10 +10,11 @@ import (
 )
 
 // An outcome is what becomes of the damaged text at the start of the unread
-// text: r.other is its repair, or else its first size bytes are refused.
+// text: its first size bytes are repaired, or else refused with err.
 type outcome struct {
-	size int
-	err  *record.Error
+	size     int
+	repaired *record.Batch
+	err      *record.Error
 	// next is what becomes of the text after that, if it is already known.
 	next *outcome
 }
@@ -49,14 +50,15 @@ func (r *Reader) damaged(ctx context.Context, fault record.Fault, limit int) (*r
 	}
 
 	var start, end int
+	var repaired *record.Batch
 	var refusal *record.Fault
 	if r.options.Repair == nil || tooLong || errors.Is(damage.Fault.Err, errUnrepairable) {
 		start, end, refusal = at, at+r.refusedSize(text, at, damage.Fault), new(damage.Fault)
 	} else {
 		damage.Fault.At = min(damage.Fault.At, len(damage.Text))
-		start, end, refusal = r.repair(&damage)
+		repaired, start, end, refusal = r.repair(&damage)
 	}
-	result := outcome{size: end - start}
+	result := outcome{size: end - start, repaired: repaired}
 	if refusal != nil {
 		result = outcome{size: end - at, err: r.locate(text, at, r.advise(*refusal, damage))}
 		start, result = r.withNeighbours(damage, start < at, result)
@@ -82,12 +84,19 @@ func setWindow(damage *scan.Damage, d *scan.Dialect, text []byte, line int, atEO
 	return atEOF
 }
 
-// repair is [scan.Repairer.Repair] into r.other.
-func (r *Reader) repair(damage *scan.Damage) (start, end int, refusal *record.Fault) {
+// repair is [scan.Repairer.Repair], unless another core has the result already.
+func (r *Reader) repair(damage *scan.Damage) (b *record.Batch, start, end int, refusal *record.Fault) {
+	for len(r.earlyRepairs) > 0 && r.earlyRepairs[0].damage.offset <= r.input.offset {
+		early := &r.earlyRepairs[0]
+		if r.earlyRepairs = r.earlyRepairs[1:]; early.damage == keyOf(damage, r.input.offset) && !damage.AtEOF && !damage.First {
+			return &early.batch, early.start, early.end, early.refusal
+		}
+	}
 	if r.repairer == nil {
 		r.repairer = r.options.Repair(r.table)
 	}
-	return r.repairer.Repair(&r.other, *damage)
+	start, end, refusal = r.repairer.Repair(&r.repaired, *damage)
+	return &r.repaired, start, end, refusal
 }
 
 // refusedSize is the size of a record whose fields could be counted. Otherwise
@@ -108,7 +117,7 @@ func (r *Reader) refusedSize(text []byte, at int, fault record.Fault) int {
 }
 
 func (r *Reader) settle(result outcome) (*record.Batch, error) {
-	b := &r.other
+	b := result.repaired
 	r.pending = result.next
 	// The next damage is likely to be as far off as the last.
 	r.scanSize, r.soundFrom = int(min(r.input.offset-r.soundFrom, usualBuffer)), r.input.offset+int64(result.size)
@@ -135,6 +144,7 @@ func (r *Reader) settle(result outcome) (*record.Batch, error) {
 		}
 		return b, r.notify(Repaired, b, strings.Join(b.Repairs, "; "))
 	}
+	b = &r.other
 	b.Reset(r.input.unread()[:result.size], r.table.Columns)
 	b.Kind, b.Fault = record.Rejected, result.err
 	if err := r.reject(b.Raw, r.input.offset, result.err); err != nil {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"slices"
 )
 
 const (
@@ -20,6 +21,8 @@ type input struct {
 	// section is the whole text, once it is being read by offset.
 	section *io.SectionReader
 	buffer  []byte
+	// own is the buffer to go back to, while that is borrowed.
+	own []byte
 	// start is the first unread byte of the buffer, and offset its place in the text.
 	start  int
 	offset int64
@@ -53,7 +56,11 @@ func (in *input) consume(size int) {
 
 // more fills the buffer, growing it until it has its usual size, or if it is mostly unread.
 func (in *input) more(usual int) error {
-	unread, size := in.unread(), max(cap(in.buffer)-spare, 0)
+	unread := in.unread()
+	if in.own != nil {
+		in.buffer, in.own = slices.Grow(in.own, 2*len(unread)+spare), nil
+	}
+	size := max(cap(in.buffer)-spare, 0)
 	switch {
 	case size < usual:
 		size = min(max(size*8, firstBuffer), usual)
@@ -106,4 +113,19 @@ func (in *input) rest() io.Reader {
 func (in *input) detach(text *io.SectionReader) {
 	read := in.offset + int64(len(in.unread()))
 	in.section, in.source = text, io.NewSectionReader(text, read, text.Size()-read)
+}
+
+// borrow makes a detached input read from a worker's copy of the text at an offset, until [input.giveBack].
+func (in *input) borrow(text []byte, offset int64) {
+	if start := in.offset - offset; !in.eof && 0 <= start && start+int64(len(in.unread())) < int64(len(text)) {
+		in.own, in.buffer, in.start, in.visible = in.buffer[:0], text, int(start), len(text)
+		in.detach(in.section)
+	}
+}
+
+func (in *input) giveBack() {
+	if in.own != nil {
+		in.buffer, in.own, in.start, in.visible = in.own, nil, 0, 0
+		in.detach(in.section)
+	}
 }

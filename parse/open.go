@@ -202,7 +202,7 @@ func (r *Reader) takeSample(skip int) {
 func (r *Reader) useTable() {
 	table := r.table
 	r.suggested = sync.OnceValue(func() []column.Type { return column.SuggestAll(table.SoundSample()) })
-	r.batcher, r.repairer = r.newBatcher(), nil
+	r.batcher, r.repairer, r.earlyRepairs = r.newBatcher(), nil, nil
 }
 
 func (r *Reader) keepTop(b *record.Batch, err error) error {

@@ -74,7 +74,8 @@ type Options struct {
 	Rewrite func(text io.Reader, d scan.Dialect) Rewriter
 	// Engine replaces the strict scanner.
 	Engine func(scan.Table) scan.Scanner
-	// Repair supplies a repairer, when the first damaged record is met.
+	// Repair supplies a repairer, when the first damaged record is met. [Reader.Drain] may then ask
+	// for one more on each core, and give those text that proves not to begin a record.
 	Repair func(scan.Table) scan.Repairer
 	// Reject takes a refused record, as it stood in the file, and lets reading
 	// go on by returning nil. Without it, reading stops at the first refusal.

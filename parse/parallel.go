@@ -5,35 +5,25 @@ import (
 	"errors"
 	"io"
 	"runtime"
+	"slices"
 	"sync"
 
-	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// To use several cores, the file is cut into chunks at fixed offsets. A worker
-// guesses where its chunk's first record begins, and prepares the sound records
-// from there. The work is used only if reading in order arrives at that very
-// offset, and whatever a worker did not take is read in order. So a wrong guess
-// costs time and nothing else.
+// To use several cores, the file is cut into chunks. A worker guesses where its
+// chunk's first record begins, and from there prepares the sound records and
+// repairs the damaged ones. Each piece of that work is used only if reading in
+// order arrives at that very offset, and all else is read in order. So a wrong
+// guess costs time and nothing else.
 
 const (
 	mostWorkers = 4
 	// fewestChunks is the size of the smallest file worth sharing out.
 	fewestChunks = 8
-	// mostGuesses bounds the line starts tried in one chunk.
-	mostGuesses = 64
+	// smallestChunk is as far as chunks shrink where damage fills them.
+	smallestChunk = 32 << 10
 )
-
-// A chunk is one worker's share of the text, and the storage to work on it.
-type chunk struct {
-	batcher *batcher
-	stage   record.Stage
-	buffer  []byte
-	// The chunk's records begin before end. The guessed first one is at start.
-	start, end int64
-	ready      bool
-}
 
 // A workerPool hands out chunks and commits them in order.
 type workerPool struct {
@@ -41,15 +31,23 @@ type workerPool struct {
 	// text is the file from the start of its text.
 	text io.ReaderAt
 	tail tail
-	// Chunk n begins at origin + n*size.
-	origin, size, count int64
-	batcher             *batcher
+	// batcher was the reader's when the pool began, and so stands for its dialect.
+	batcher *batcher
+	// A chunk has at most largest bytes. Its last record may take overlap more.
+	largest, overlap int64
+	// end is where the chunks end.
+	end         int64
+	newRepairer func() scan.Repairer
 
 	mutex sync.Mutex
 	freed sync.Cond
+	// The next chunk begins at next, and has size bytes.
+	next, size int64
+	// repairing says that the reader has needed a repair. Until then, a fault is likelier to be a wrong guess.
+	repairing bool
 	// Chunks [committed, started) are in the ring.
 	ring               []chunk
-	started, committed int64
+	started, committed int
 	committing         bool
 	err                error
 }
@@ -67,108 +65,159 @@ func (d *drain) readInParallel(ctx context.Context) error {
 	if bom := int64(len(r.text.Encoding.BOM())); r.text.BOM {
 		text = io.NewSectionReader(text, bom, text.Size()-bom)
 	}
-	s := &workerPool{drain: d, text: text, tail: r.input.tail, origin: r.input.offset, batcher: r.batcher}
-	recordSize := r.input.offset / max(r.counts.Records, 1)
-	overlap := 8*recordSize + 1<<10
-	s.size = min(2*usualBuffer, recordSize*scan.MaxFields*3/4/int64(max(r.table.Columns, 1)))
+	recordSize := r.input.offset / max(r.counts.Records+r.counts.Rejected, 1)
+	size, overlap := min(2*usualBuffer, recordSize*scan.MaxFields*3/4/int64(max(r.table.Columns, 1))), 8*recordSize+1<<10
 	// The end of the file is left to be read in order.
-	if s.count = (text.Size() - s.origin - overlap) / max(s.size, 1); s.count < fewestChunks || overlap > s.size {
+	end := text.Size() - overlap
+	if (end-r.input.offset)/max(size, 1) < fewestChunks || overlap > size {
 		return nil
 	}
 	r.input.detach(text)
-	s.freed.L = &s.mutex
-	for range workers + 2 {
-		s.ring = append(s.ring, chunk{batcher: r.newBatcher(), stage: d.newStage(), buffer: make([]byte, s.size+overlap, s.size+overlap+spare)})
+	p := &workerPool{
+		drain: d, text: text, tail: r.input.tail, batcher: r.batcher, largest: size, overlap: overlap, end: end,
+		newRepairer: r.repairerSource(), next: r.input.offset, size: size, repairing: r.repairer != nil, ring: make([]chunk, workers+2),
+	}
+	if p.repairing {
+		p.size = min(size, 2*smallestChunk)
+	}
+	p.freed.L = &p.mutex
+	for i := range p.ring {
+		p.addRun(&p.ring[i])
+	}
+	team := make([]worker, workers)
+	for i := range team {
+		team[i].scout = r.newBatcher()
 	}
 
 	var running sync.WaitGroup
-	for range workers - 1 {
-		running.Go(func() { s.work(ctx) })
+	for i := range team[1:] {
+		running.Go(func() { p.work(ctx, &team[1+i]) })
 	}
-	s.work(ctx)
+	p.work(ctx, &team[0])
 	running.Wait()
-	return s.err
+	return p.err
+}
+
+// repairerSource returns a function that makes repairers for the table as it is now, on any core.
+func (r *Reader) repairerSource() func() scan.Repairer {
+	table, repair := r.table, r.options.Repair
+	if table.Fits != nil {
+		table.Fits = r.contract.fits(&table.Dialect)
+	}
+	return func() scan.Repairer { return repair(table) }
+}
+
+func (p *workerPool) addRun(c *chunk) {
+	c.runs = append(c.runs, preparedRun{batcher: p.drain.reader.newBatcher(), stage: p.drain.newStage()})
 }
 
 // work prepares chunks. Whoever finds the oldest one ready commits it, so that
 // no core waits for another.
-func (s *workerPool) work(ctx context.Context) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	slots := int64(len(s.ring))
-	for s.err == nil && s.started < s.count {
-		if s.started-s.committed == slots {
-			s.freed.Wait()
+func (p *workerPool) work(ctx context.Context, w *worker) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	for p.err == nil && p.next+p.size <= p.end {
+		if p.started-p.committed == len(p.ring) {
+			p.freed.Wait()
 			continue
 		}
-		c, from := &s.ring[s.started%slots], s.origin+s.started*s.size
-		s.started++
-		s.mutex.Unlock()
-		s.prepare(c, from)
-		s.mutex.Lock()
+		c := &p.ring[p.started%len(p.ring)]
+		c.start, c.end = p.next, p.next+p.size
+		if p.next, p.started = c.end, p.started+1; p.repairing {
+			w.newRepairer = p.newRepairer
+		}
+		p.mutex.Unlock()
+		p.prepare(c, w)
+		p.mutex.Lock()
 		c.ready = true
+		p.resize(c)
 
-		for c = &s.ring[s.committed%slots]; c.ready && !s.committing && s.err == nil; c = &s.ring[s.committed%slots] {
-			s.committing = true
-			s.mutex.Unlock()
-			err := s.commit(ctx, c)
-			s.mutex.Lock()
-			s.err, s.committing, c.ready = err, false, false
-			s.committed++
-			s.freed.Broadcast()
+		for c = &p.ring[p.committed%len(p.ring)]; c.ready && !p.committing && p.err == nil; c = &p.ring[p.committed%len(p.ring)] {
+			p.committing = true
+			p.mutex.Unlock()
+			err := p.commit(ctx, c)
+			p.mutex.Lock()
+			p.err, p.committing, c.ready = err, false, false
+			p.repairing = p.repairing || p.drain.reader.repairer != nil
+			p.committed++
+			p.freed.Broadcast()
 		}
 	}
 }
 
-// prepare guesses at the records that begin in [from, from+size).
-func (s *workerPool) prepare(c *chunk, from int64) {
-	l := c.batcher
-	c.start, c.end = -1, from+s.size
-	// Looking back finds a line that begins exactly at from.
-	from -= int64(len(l.dialect.LineBreak()))
+// resize makes the next chunks about as large as there is room for, to judge by c.
+func (p *workerPool) resize(c *chunk) {
+	switch size := c.end - c.start; {
+	case c.full && (c.prepared == mostRuns || c.repairBytes > mostRepairBytes):
+		p.size = min(p.size, max(size*3/4, smallestChunk))
+	case c.prepared <= mostRuns/2 && c.repairBytes <= mostRepairBytes/2:
+		p.size = min(p.largest, p.size*5/4)
+	}
+}
+
+// prepare reads a chunk, and has the worker begin at its first line.
+func (p *workerPool) prepare(c *chunk, w *worker) {
+	c.prepared, c.repairs, c.repairBytes, c.full = 0, c.repairs[:0], 0, false
+	d := &p.batcher.dialect
+	// Looking back finds a line that begins exactly at the start.
+	from, beyond := c.start-int64(len(d.LineBreak())), p.overlap
+	if w.newRepairer != nil {
+		beyond += scan.RepairWindow
+	}
+	c.buffer = slices.Grow(c.buffer[:0], int(p.largest+beyond)+spare)[:c.end-c.start+beyond]
 	// An error is met again, and reported, when this text is read in order.
-	n, _ := s.text.ReadAt(c.buffer, from)
-	text := c.buffer[:s.tail.begins(c.buffer[:n], false)]
-
-	for at, guesses := 0, 0; guesses < mostGuesses; guesses++ {
-		_, next := l.dialect.CutLine(text[at:])
-		at += next
-		limit := int(c.end-from) - at
-		if next == 0 || limit <= 0 {
-			return
-		}
-		// A line inside a value seldom begins two sound records.
-		if stop := l.take(text[at:], limit, false); stop.fault == nil && l.batch.Len() > 1 {
-			c.start = from + int64(at)
-			c.stage.Prepare(&l.batch)
-			return
-		} else if l.invalid {
-			return
-		}
-	}
+	n, _ := p.text.ReadAt(c.buffer, from)
+	c.buffer = c.buffer[:p.tail.begins(c.buffer[:n], false)]
+	_, first := d.CutLine(c.buffer)
+	c.text, c.start = c.buffer[first:], from+int64(first)
+	w.prepare(c)
 }
 
-func (s *workerPool) commit(ctx context.Context, c *chunk) error {
-	r := s.drain.reader
+// commit reads to the end of a chunk in order, and takes from it what it can.
+func (p *workerPool) commit(ctx context.Context, c *chunk) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	if err := s.drain.advance(ctx, c.start); err != nil {
-		return err
-	}
-	if prepared := c.batcher.batch.Len(); r.input.offset == c.start && r.batcher == s.batcher && !r.framing.wary && c.batcher.admit() {
-		if c.batcher.batch.Len() < prepared {
-			c.stage.Prepare(&c.batcher.batch)
-		}
-		if err := c.stage.Commit(r.passAdmitted(c.batcher)); err != nil {
+	r := p.drain.reader
+	r.earlyRepairs = c.repairs
+	r.input.borrow(c.text, c.start)
+	for i := range c.prepared {
+		if err := p.commitRun(ctx, &c.runs[i]); err != nil {
 			return err
 		}
 	}
-	if err := s.drain.advance(ctx, c.end); err != nil {
+	if err := p.drain.advance(ctx, c.end); err != nil {
 		return err
 	}
-	if r.batcher != s.batcher {
+	// After an error the chunk is not used again, so the reader may keep it.
+	r.earlyRepairs = nil
+	r.input.giveBack()
+	if r.batcher != p.batcher {
 		return errDialectChanged
 	}
+	// Stages can be made only here, and a file that needs one run a chunk pays for no more.
+	if c.full && c.prepared == len(c.runs) {
+		for range min(len(c.runs), mostRuns-len(c.runs)) {
+			p.addRun(c)
+		}
+	}
 	return nil
+}
+
+func (p *workerPool) commitRun(ctx context.Context, run *preparedRun) error {
+	r, l := p.drain.reader, run.batcher
+	if err := p.drain.advance(ctx, run.start); err != nil {
+		return err
+	}
+	prepared := l.batch.Len()
+	if r.input.offset != run.start || r.batcher != p.batcher || r.framing.wary || !l.admit() {
+		return nil
+	}
+	if l.batch.Len() < prepared {
+		run.stage.Prepare(&l.batch)
+	}
+	if l.damaged > 0 {
+		r.scanSize = 0 // one record is left before the damage
+	}
+	return run.stage.Commit(r.passAdmitted(l))
 }

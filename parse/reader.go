@@ -49,7 +49,11 @@ type Reader struct {
 
 	batcher  *batcher
 	repairer scan.Repairer
-	inHeader bool
+	// repaired has storage of its own, since the record before it may yet be rejected.
+	repaired record.Batch
+	// earlyRepairs were made on other cores, for the text that comes next.
+	earlyRepairs []earlyRepair
+	inHeader     bool
 	// lookingAhead marks a second reader, which only gathers evidence for the first.
 	lookingAhead    bool
 	searchedForUTF8 int64

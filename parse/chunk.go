@@ -1,0 +1,158 @@
+package parse
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
+)
+
+// These bound a chunk's memory and wasted work.
+const (
+	// mostRuns is how many stretches of sound records it prepares.
+	mostRuns = 8
+	// All runs but the first have at most longestLaterRun bytes. Below shortestRun, one is left to be read in order.
+	longestLaterRun, shortestRun = 16 << 10, 1 << 10
+	// mostRepairBytes is about how much it keeps of repairs.
+	mostRepairBytes = 512 << 10
+	// mostGuesses is how many lines in a row it tries in vain.
+	mostGuesses = 64
+)
+
+// A chunk is one worker's share of the text, and what the worker has made of it.
+type chunk struct {
+	// The chunk's records begin in [start, end). Its text goes on beyond them.
+	start, end int64
+	text, buffer     []byte
+	// Its first prepared runs are in use.
+	runs     []preparedRun
+	prepared int
+	// repairs are in file order.
+	repairs     []earlyRepair
+	repairBytes int
+	// full says that there was no room for all the runs or repairs.
+	full, ready bool
+}
+
+// A preparedRun is a batch of sound records, and the stage that has prepared it.
+type preparedRun struct {
+	start   int64
+	batcher *batcher
+	stage   record.Stage
+}
+
+// An earlyRepair is the result of a repair that was made before its turn.
+type earlyRepair struct {
+	damage     damageKey
+	batch      record.Batch
+	start, end int
+	refusal    *record.Fault
+}
+
+// A damageKey is all that a repair depends on, within one table and away from its ends.
+type damageKey struct {
+	offset                       int64
+	size, at, faultAt, want, got int
+	err                          error
+}
+
+func keyOf(damage *scan.Damage, offset int64) damageKey {
+	f := &damage.Fault
+	return damageKey{offset, len(damage.Text), damage.At, f.At, f.Want, f.Got, f.Err}
+}
+
+// A worker prepares one chunk after another.
+type worker struct {
+	// newRepairer is nil until the file has shown damage.
+	newRepairer func() scan.Repairer
+	repairer    scan.Repairer
+	// scout finds the damage once a chunk has no run to spare.
+	scout *batcher
+}
+
+// prepare goes through the records that begin in c as a reader would.
+func (w *worker) prepare(c *chunk) {
+	text, offset, reach := c.text, c.start, int(c.end - c.start)
+	for soundFrom, guesses := offset, 0; offset < c.end && guesses < mostGuesses; guesses++ {
+		l, limit := w.scout, min(reach, int(c.end-offset))
+		if c.prepared < len(c.runs) {
+			l = c.runs[c.prepared].batcher
+		}
+		if c.prepared > 0 {
+			limit = min(limit, longestLaterRun)
+		}
+		why := l.take(text, max(limit, 1), false)
+		size := len(l.batch.Raw)
+		switch reach = max(4*reach, shortestRun); {
+		case why.fault != nil && w.newRepairer != nil:
+			if size = w.repair(c, l, text, offset, why.fault); size > 0 {
+				guesses = 0
+			}
+			// The next damage is likely to be as far off as the last.
+			reach, soundFrom = int(offset-soundFrom), offset+int64(size)
+		case why.fault == nil && l.batch.Len() > 1: // a line inside a value seldom begins two sound records
+			if guesses = 0; size >= shortestRun || offset+int64(size) >= c.end && c.prepared == 0 {
+				c.keep(l, offset)
+			}
+			if l.damaged > 0 {
+				reach = 0 // one record is left before the damage
+			}
+		case why == (stop{}) && size == 0:
+			return
+		default:
+			reach = 0
+		}
+		if size == 0 {
+			_, size = l.dialect.CutLine(text)
+		}
+		text, offset, reach = text[size:], offset+int64(size), min(reach, int(c.end-offset))
+	}
+}
+
+// keep prepares the batcher's records, if it is that of a run.
+func (c *chunk) keep(l *batcher, offset int64) {
+	if c.prepared == len(c.runs) {
+		c.full = true
+		return
+	}
+	run := &c.runs[c.prepared]
+	run.start, c.prepared = offset, c.prepared+1
+	run.stage.Prepare(&l.batch)
+}
+
+// repair keeps the repair of the record at which l stopped. It returns where in text to go on, or 0 if that is unknown.
+func (w *worker) repair(c *chunk, l *batcher, text []byte, offset int64, fault *record.Fault) (next int) {
+	damage := scan.Damage{At: l.damaged, Fault: *fault}
+	_, line := l.dialect.CutLine(text[damage.At:])
+	// Faults other than those of syntax are for the reader to weigh.
+	if errors.Is(fault.Err, record.ErrAmbiguous) || !setWindow(&damage, &l.dialect, text, line, false) {
+		return 0
+	}
+	if c.repairBytes > mostRepairBytes {
+		c.full = true
+		return len(text)
+	}
+	if w.repairer == nil {
+		w.repairer = w.newRepairer()
+	}
+	c.repairs = slices.Grow(c.repairs, 1)[:len(c.repairs)+1]
+	early := &c.repairs[len(c.repairs)-1]
+	if len(early.batch.Spare()) > shortestRun {
+		early.batch = record.Batch{} // or in time each would have room for the longest
+	}
+	damage.Fault.At = min(fault.At, len(damage.Text))
+	early.damage = keyOf(&damage, offset)
+	early.start, early.end, early.refusal = w.repairer.Repair(&early.batch, damage)
+
+	const perRepair, perField = 512, 16
+	size := perField*l.batch.Columns + early.end - early.start
+	if c.repairBytes += perRepair + size; early.refusal != nil {
+		for _, reading := range early.refusal.Readings {
+			for _, value := range reading {
+				c.repairBytes += perField + len(value)
+			}
+		}
+	}
+	return early.end
+}
