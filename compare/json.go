@@ -1,13 +1,10 @@
 package compare
 
 import (
-	"fmt"
 	"io"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf16"
-	"unicode/utf8"
+
+	"github.com/flatiron/flatiron/parse/record"
 )
 
 // NewJSON returns a report that streams one JSON object for each file, on a
@@ -153,40 +150,12 @@ func (r *jsonReport) appendValue(text, value []byte) []byte {
 	}
 	for text = append(text, '"'); len(value) > outputBuffer; text = r.out.text {
 		end := runeStart(value, outputBuffer)
-		r.out.text, value = appendEscaped(text, value[:end]), value[end:]
+		r.out.text, value = record.AppendJSON(text, value[:end]), value[end:]
 		_ = r.out.flush() // the next flush returns the error again
 	}
-	return append(appendEscaped(text, value), '"')
+	return append(record.AppendJSON(text, value), '"')
 }
 
 func appendString(text []byte, value string) []byte {
-	return append(appendEscaped(append(text, '"'), []byte(value)), '"')
-}
-
-// appendEscaped escapes invisible characters too, since JSON is often read on a terminal.
-func appendEscaped(text, value []byte) []byte {
-	copied := 0
-	for at := 0; at < len(value); {
-		if c := value[at]; c-' ' < 0x7f-' ' && c != '"' && c != '\\' {
-			at++
-			continue
-		}
-		r, size := utf8.DecodeRune(value[at:])
-		if size == 1 || !unicode.IsGraphic(r) {
-			text = appendEscape(append(text, value[copied:at]...), r)
-			copied = at + size
-		}
-		at += size
-	}
-	return append(text, value[copied:]...)
-}
-
-func appendEscape(text []byte, r rune) []byte {
-	if i := strings.IndexRune("\"\\\n\r\t", r); i >= 0 {
-		return append(text, '\\', `"\nrt`[i])
-	}
-	for _, unit := range utf16.AppendRune(nil, r) {
-		text = fmt.Appendf(text, `\u%04x`, unit)
-	}
-	return text
+	return append(record.AppendJSON(append(text, '"'), []byte(value)), '"')
 }

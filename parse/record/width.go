@@ -2,15 +2,15 @@ package record
 
 import (
 	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/text/width"
 )
 
 // Width returns how many columns [Printable] text takes on a terminal.
 func Width(text string) (columns int) {
+	const firstCombining = 0x300
 	for _, r := range text {
-		if r < utf8.RuneSelf {
+		if r < firstCombining {
 			columns++
 			continue
 		}

@@ -2,42 +2,26 @@
 package jsonout
 
 import (
+	"math/bits"
 	"slices"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// escapes has an entry for each byte that a string cannot hold, and special is the set of those.
-var escapes, special = func() (escapes [256]string, special scan.Set) {
-	const hex = "0123456789abcdef"
-	for c := range ' ' {
-		escapes[c] = `\u00` + string([]byte{hex[c>>4], hex[c&15]})
-	}
-	escapes['"'], escapes['\\'], escapes['\n'], escapes['\r'], escapes['\t'] = `\"`, `\\`, `\n`, `\r`, `\t`
-	for c, escape := range escapes {
-		if escape != "" {
-			special.Add(string(rune(c)))
-		}
-	}
-	return escapes, special
-}()
-
 func appendString(dst, value []byte) []byte {
-	dst, done := append(dst, '"'), 0
-	for at, c := range value {
-		if escapes[c] != "" {
-			dst, done = append(append(dst, value[done:at]...), escapes[c]...), at+1
-		}
-	}
-	return append(append(dst, value[done:]...), '"')
+	return append(record.AppendJSON(append(dst, '"'), value), '"')
 }
 
 func key(name string) string { return string(appendString(nil, []byte(name))) + ":" }
 
 // A Table writes each record as an object. It is not safe for concurrent use.
 type Table struct {
-	formatter *scan.Formatter
+	// The first formatter copies all characters past ASCII, and so is only for text in which each is visible.
+	formatters [2]*scan.Formatter
+	leads      scan.Mask
 	// opening goes before a record's first value, and size is that of a record of NULLs.
 	opening string
 	size    int
@@ -46,7 +30,7 @@ type Table struct {
 // NewTable takes a distinct key for each column, of which there is at least one.
 func NewTable(keys []string) *Table {
 	t, quoted := &Table{opening: "{" + key(keys[0])}, scan.Frame{Before: `"`, After: `"`}
-	template := scan.Template{Bare: quoted, Qualified: quoted, Null: scan.Frame{Before: "null"}, Special: special}
+	template := scan.Template{Bare: quoted, Qualified: quoted, Null: scan.Frame{Before: "null"}}
 	for _, name := range keys[1:] {
 		template.Separators = append(template.Separators, ","+key(name))
 	}
@@ -54,7 +38,10 @@ func NewTable(keys []string) *Table {
 	for _, separator := range template.Separators {
 		t.size += len(separator) + len("null")
 	}
-	t.formatter = scan.NewFormatter(template)
+	template.Special.Add(byteRange(0, ' '-1) + "\"\\\x7f")
+	t.formatters[0] = scan.NewFormatter(template)
+	template.Special.Add(byteRange(0x80, 0xFF))
+	t.formatters[1] = scan.NewFormatter(template)
 	return t
 }
 
@@ -67,11 +54,52 @@ func (t *Table) Append(dst []byte, b *record.Batch, from, to int) (text []byte, 
 	}
 	to = min(to, from+1+pieceKeys/t.size)
 	dst = slices.Grow(dst, (to-from+1)*t.size+int(b.Rows[to-1].Next-b.Rows[from].Start))
-	dst, _ = t.formatter.Format(append(dst, t.opening...), b, from, to, func(dst []byte, f record.Field, _ int) ([]byte, bool) {
+	formatter := t.formatters[0]
+	if t.holdsInvisible(b.Raw[b.Rows[from].Start:b.Rows[to-1].Next]) {
+		formatter = t.formatters[1]
+	}
+	dst, _ = formatter.Format(append(dst, t.opening...), b, from, to, func(dst []byte, f record.Field, _ int) ([]byte, bool) {
 		if f.Flags&record.Null != 0 {
 			return append(dst, "null"...), true
 		}
 		return appendString(dst, b.Value(f)), true
 	})
 	return dst[:len(dst)-len(t.opening)], to
+}
+
+// invisibleLeads are the first bytes of the characters past ASCII that may be invisible.
+// They leave out accented Latin letters, Cyrillic and most of the Han characters.
+var invisibleLeads = func() (leads scan.Set) {
+	leads.Add("\xC2\xCD\xCE" + byteRange(0xD4, 0xE4) + byteRange(0xEA, 0xF4))
+	return leads
+}()
+
+// holdsInvisible looks only at the characters past ASCII.
+func (t *Table) holdsInvisible(text []byte) bool {
+	t.leads = invisibleLeads.Find(t.leads, text)
+	if t.leads.Empty() {
+		return false
+	}
+	visible := record.VisibleRunes()
+	for i, word := range t.leads {
+		for ; word != 0; word &= word - 1 {
+			// Decoding the three-byte characters here halves the time that Japanese takes.
+			if char := text[i*64+bits.TrailingZeros64(word):]; len(char) >= 3 && char[0]>>4 == 0xE {
+				if !visible.Has(uint16(char[0])<<12 | uint16(char[1]&63)<<6 | uint16(char[2]&63)) {
+					return true
+				}
+			} else if r, size := utf8.DecodeRune(char); size < utf8.UTFMax && !visible.Has(uint16(r)) || size == utf8.UTFMax && !unicode.IsGraphic(r) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func byteRange(first, last int) string {
+	var chars []byte
+	for c := first; c <= last; c++ {
+		chars = append(chars, byte(c))
+	}
+	return string(chars)
 }
