@@ -23,6 +23,8 @@ type aligner struct {
 	missesLineEnds bool
 	// retypes says that it changes values for their own sake, so its problem names the cause.
 	retypes  bool
+	precheck func(*record.Batch) []bool
+	// splitter is nil unless the importer only splits lines.
 	splitter *splitter
 
 	batch *record.Batch
@@ -61,6 +63,8 @@ type damage struct {
 	outcome scan.Outcome
 	// overruns says that the importer's row goes on into the next record.
 	overruns bool
+	// split says that the splitter found it.
+	split bool
 }
 
 // imported is what the importer makes of one record's text.
@@ -76,10 +80,11 @@ type imported struct {
 
 func newAligner(model scan.Model, d scan.Dialect, columns int) *aligner {
 	t := tokens{d.Delimiter, d.Quote}
+	splitter := newSplitter(model, t)
 	return &aligner{
 		model: model, dialect: d, tokens: t, knowsQuote: knowsQuote(model, d.Quote),
 		missesLineEnds: slices.ContainsFunc(model.Mismatches(), func(mismatch error) bool { return errors.Is(mismatch, scan.ErrLineEnd) }),
-		splitter:       newSplitter(t), wrong: make([]int64, columns),
+		precheck:       model.Precheck(splitter != nil), splitter: splitter, wrong: make([]int64, columns),
 	}
 }
 
@@ -100,20 +105,15 @@ func (a *aligner) begin(b *record.Batch, text []byte, top, atEOF bool) {
 // align goes on from p to the end of the batch, or to a record that needs more text.
 func (a *aligner) align(p position) position {
 	b := a.batch
-	if b.Kind == record.Records && p == (position{}) && !a.top && a.model.Agrees(b) {
-		return position{row: b.Len(), at: len(b.Raw)}
-	}
-	var onlySplits, keepsSurplus bool
-	if a.splitter != nil && !a.top {
-		onlySplits, keepsSurplus = a.model.OnlySplits(b)
-	}
-	if onlySplits {
+	safe := a.precheck(b)
+	if safe != nil && a.splitter != nil {
 		a.splitter.classify(b)
 	}
 	var r imported
 	for records := recordsIn(b); p.row < records; p.row++ {
 		span := spanOf(b, p.row)
-		if onlySplits && p.at == int(span.Start) && a.checkSplit(p.row, span, keepsSurplus) {
+		inStep := p.at == int(span.Start) && (p.at > 0 || !a.top)
+		if inStep && safe != nil && safe[p.row] && (a.splitter == nil || a.checkSplit(p.row, span)) {
 			p.at = int(span.Next)
 			continue
 		}

@@ -13,9 +13,13 @@ const shownExtraRows = 4
 func (au *audit) describe(m Mark, d damage) *Finding {
 	a, b := au.aligner, au.aligner.batch
 	span, r := spanOf(b, int(d.row)), imported{next: int(d.at)}
-	a.read(&r, span, 1+shownExtraRows)
-
 	f := au.blankFinding(m, b.LineAt(int(span.Start)))
+	if d.split {
+		au.describeSplit(f, span)
+		f.Trigger = a.tokens.trigger(m.Cause)
+		return f
+	}
+	a.read(&r, span, 1+shownExtraRows)
 	if m.Breach {
 		return au.describeBreach(f, badCells(b))
 	}

@@ -3,6 +3,7 @@ package compare
 import (
 	"bytes"
 	"math/bits"
+	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
@@ -12,21 +13,24 @@ import (
 // delimiters. Its cells end at every delimiter, and the right ones at those
 // outside qualifiers, so bit masks give both readings without building either.
 type splitter struct {
+	scan.Splitting
 	delimiter, quote byte
 	lineBreaks       scan.Set
 	// inside marks the text between qualifiers.
 	delimiters, quotes, inside, breaks scan.Mask
 	// cuts and ends hold where the importer's cells and the right ones end, in one record.
 	cuts, ends []uint32
-	value      []byte
+	// values holds those of the record's values that had escapes.
+	values []byte
 }
 
-// newSplitter returns nil if the tokens are not single bytes.
-func newSplitter(t tokens) *splitter {
-	if len(t.delimiter) != 1 || len(t.quote) != 1 {
+// newSplitter returns nil if the importer does more than split, or the tokens are not single bytes.
+func newSplitter(model scan.Model, t tokens) *splitter {
+	how, only := model.Splitting()
+	if !only || len(t.delimiter) != 1 || len(t.quote) != 1 {
 		return nil
 	}
-	c := &splitter{delimiter: t.delimiter[0], quote: t.quote[0]}
+	c := &splitter{Splitting: how, delimiter: t.delimiter[0], quote: t.quote[0]}
 	c.lineBreaks.Add("\r\n")
 	return c
 }
@@ -40,8 +44,14 @@ func (c *splitter) classify(b *record.Batch) {
 }
 
 // cut finds the ends of a record's cells in both readings.
-func (c *splitter) cut(span record.Row, columns int, keepsSurplus bool) {
+func (c *splitter) cut(span record.Row, columns int) {
 	var cuts, ends int
+	c.values = c.values[:0]
+	// An earlier record may have an odd number of qualifiers, one of them escaped.
+	flip := ^uint64(0)
+	if span.Start > 0 && c.inside.Any(int(span.Start)-1, int(span.Start)) {
+		flip = 0
+	}
 	for word, last := span.Start/64, (span.End-1)/64; word <= last; word++ {
 		within := ^uint64(0)
 		if word == span.Start/64 {
@@ -50,7 +60,7 @@ func (c *splitter) cut(span record.Row, columns int, keepsSurplus bool) {
 		if word == last {
 			within &= ^uint64(0) >> (63 - (span.End-1)%64)
 		}
-		outside := ^c.inside[word]
+		outside := c.inside[word] ^ flip
 		for marks := c.delimiters[word] & within; marks != 0; marks &= marks - 1 {
 			bit := uint32(bits.TrailingZeros64(marks))
 			c.cuts[min(cuts, columns)], c.ends[ends] = word*64+bit, word*64+bit
@@ -59,14 +69,14 @@ func (c *splitter) cut(span record.Row, columns int, keepsSurplus bool) {
 		}
 	}
 	c.ends[columns-1] = span.End
-	if keepsSurplus || cuts < columns {
+	if c.KeepsSurplus || cuts < columns {
 		c.cuts[columns-1] = span.End
 	}
 }
 
 // checkSplit does the work of reading and judging a record that the importer
 // enters in step. It reports false if the record holds a line break.
-func (a *aligner) checkSplit(row int, span record.Row, keepsSurplus bool) bool {
+func (a *aligner) checkSplit(row int, span record.Row) bool {
 	c, text, columns := a.splitter, a.batch.Raw, a.batch.Columns
 	if !c.quotes.Any(int(span.Start), int(span.End)) {
 		return true
@@ -74,7 +84,7 @@ func (a *aligner) checkSplit(row int, span record.Row, keepsSurplus bool) bool {
 	if c.breaks.Any(int(span.Start), int(span.End)) {
 		return false
 	}
-	c.cut(span, columns, keepsSurplus)
+	c.cut(span, columns)
 	cuts, ends, wrong := c.cuts[:columns], c.ends[:columns], a.wrong[:columns]
 
 	// Up to the first shift, the wrong cells are the qualified ones.
@@ -85,7 +95,7 @@ func (a *aligner) checkSplit(row int, span record.Row, keepsSurplus bool) bool {
 		}
 		start = ends[column] + 1
 	}
-	d := damage{row: int32(row), at: int32(span.Start), column: int32(column), cause: causeDelimiterInValue, outcome: scan.Loaded}
+	d := damage{row: int32(row), at: int32(span.Start), column: int32(column), cause: causeDelimiterInValue, outcome: scan.Loaded, split: true}
 	if column == columns-1 {
 		d.column, d.cause = a.diagnoseFirstQualified(span)
 	}
@@ -115,8 +125,9 @@ func (a *aligner) unquote(field []byte) []byte {
 	if field = field[1 : len(field)-1]; bytes.IndexByte(field, c.quote) < 0 {
 		return field
 	}
-	c.value = a.dialect.Unescape(c.value[:0], field, true)
-	return c.value
+	had := len(c.values)
+	c.values = a.dialect.Unescape(c.values, field, true)
+	return c.values[had:]
 }
 
 func (a *aligner) diagnoseFirstQualified(span record.Row) (column int32, cause Cause) {
@@ -125,4 +136,30 @@ func (a *aligner) diagnoseFirstQualified(span record.Row) (column int32, cause C
 		start = c.ends[column] + 1
 	}
 	return column, a.tokens.altered(a.unquote(text[start:c.ends[column]]), text[start:c.cuts[column]])
+}
+
+// describeSplit gives a finding the cells of a record that checkSplit found damaged.
+func (au *audit) describeSplit(f *Finding, span record.Row) {
+	a, columns := au.aligner, au.aligner.batch.Columns
+	c, text := a.splitter, a.batch.Raw
+	c.cut(span, columns)
+	f.Cells = slices.Grow(f.Cells, columns)[:columns]
+	start, from := span.Start, span.Start
+	for i := range f.Cells {
+		cell := &f.Cells[i]
+		cell.Column, cell.index = au.Columns[i].Name, i
+		expected, got := text[start:c.ends[i]], text[from:c.cuts[i]]
+		if len(expected) > 0 && expected[0] == c.quote {
+			expected = a.unquote(expected)
+		}
+		if c.EmptyIsNull && len(got) == 0 {
+			got = nil
+		}
+		cell.Expected, cell.Got = expected, got
+		cell.Damaged = len(expected) != len(got) || len(got) > 0 && &got[0] != &expected[0] && !bytes.Equal(expected, got)
+		start, from = c.ends[i]+1, c.cuts[i]+1
+	}
+	if au.key >= 0 {
+		f.Key = f.Cells[au.key].Expected
+	}
 }

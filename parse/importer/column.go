@@ -1,6 +1,8 @@
 package importer
 
 import (
+	"math/bits"
+
 	"github.com/flatiron/flatiron/parse/column"
 	"github.com/flatiron/flatiron/parse/scan"
 )
@@ -22,7 +24,7 @@ type columnRules struct {
 	// The importer goes on after such a fault, with NULL or with the value cut short.
 	ignoresErrors, ignoresTruncation bool
 	// stops are the bytes at which an unqualified field needs a closer look.
-	stops *byteSet
+	stops byteSet
 }
 
 // An ending is what follows a field.
@@ -87,22 +89,30 @@ func (r *rules) prepare(col columnRules) columnRules {
 }
 
 // A byteSet holds the first bytes of some tokens.
-type byteSet [256]bool
+type byteSet struct{ scan.Set }
 
-func newByteSet(tokens ...string) *byteSet {
-	var set byteSet
+func newByteSet(tokens ...string) (set byteSet) {
 	for _, token := range tokens {
-		if token != "" {
-			set[token[0]] = true
-		}
+		set.Add(token[:min(len(token), 1)])
 	}
-	return &set
+	return set
 }
 
 // find returns the offset of the next byte in the set, or len(text).
 func (s *byteSet) find(text []byte, at int) int {
-	for at < len(text) && !s[text[at]] {
-		at++
+	for ; at < len(text); at += blockSize {
+		if found := s.findInBlock(text[at:]); found != 0 {
+			return at + bits.TrailingZeros64(found)
+		}
 	}
-	return at
+	return len(text)
+}
+
+const blockSize = 64
+
+// findInBlock has a bit for each of the first blockSize bytes of text that is in the set.
+func (s *byteSet) findInBlock(text []byte) uint64 {
+	var found [1]uint64
+	s.Find(found[:], text[:min(len(text), blockSize)])
+	return found[0]
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/segmentio/asm/ascii"
 
 	"github.com/flatiron/flatiron/parse/column"
-	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
@@ -35,9 +34,9 @@ var (
 	errSYLK          = errors.New("a file that begins with ID is taken for the SYLK format")
 	errLastRow       = errors.New("the sheet has no more rows")
 
-	regionalDelimiter = quirk{scan.Unknown, errListSeparator, func(*model, dialect.Cell) bool { return true }}
+	regionalDelimiter = quirk{scan.Unknown, errListSeparator, func(*model, []byte) bool { return true }, nil}
 	regionalCodePage  = quirk{scan.Unknown, scan.ConversionError("the value is right only if the file's code page is that of the regional settings"),
-		func(_ *model, c dialect.Cell) bool { return !ascii.Valid(c.Value) }}
+		func(_ *model, text []byte) bool { return !ascii.Valid(text) }, nil}
 )
 
 // excelRules describe a double click under the regional settings of the United States.

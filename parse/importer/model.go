@@ -1,7 +1,6 @@
 package importer
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
 	"math"
@@ -22,14 +21,15 @@ type model struct {
 	// wholeLine reads up to a line end.
 	wholeLine columnRules
 	// quotedStops are the bytes that matter inside a qualified field.
-	quotedStops *byteSet
+	quotedStops byteSet
 	// recodes says that the importer is set to another encoding than the file has.
 	recodes bool
-	// altersValues says that values may need a second look once their row is read.
-	altersValues bool
-	// safeLength is that of the longest row whose values need none.
+	// safeLength is that of the longest row whose values no column cuts or converts.
 	safeLength int
-	precheck   precheck
+	// plain, if set, stands for every column but the last, and has a delimiter of one byte. A field
+	// of such a column takes the general path only if it begins with one of the openers.
+	plain   *columnRules
+	openers [256]bool
 	// needsValues makes a row Unknown if a value is sure to change, but it is not known into what.
 	needsValues bool
 }
@@ -54,10 +54,10 @@ func newModel(r rules, f File) *model {
 			m.safeLength = min(m.safeLength, col.Length.Size)
 		}
 	}
-	if m.recodes = r.encoding.String() != f.Encoding.String(); m.recodes || r.retypes || len(r.quirks) > 0 {
+	if r.retypes {
 		m.safeLength = -1
 	}
-	m.altersValues = m.safeLength < math.MaxInt
+	m.recodes = r.encoding.String() != f.Encoding.String()
 	m.wholeLine = r.prepare(columnRules{seesLineEnd: true})
 	switch r.style {
 	case backslashed:
@@ -67,7 +67,7 @@ func newModel(r rules, f File) *model {
 	default:
 		m.quotedStops = newByteSet(r.quote)
 	}
-	m.precheck = m.newPrecheck()
+	m.findPlainColumn()
 	return m
 }
 
@@ -162,9 +162,7 @@ func (m *model) read(b *record.Batch, start int, atEOF, afterBOM bool) scan.Load
 	}
 	c.load.Row = record.Row{Start: uint32(start), End: uint32(c.end), Next: uint32(c.at)}
 	c.checkCount()
-	if afterBOM || c.end-start > m.safeLength || m.nul != nulIsData && bytes.IndexByte(c.text[start:c.end], 0) >= 0 {
-		c.alterValues(afterBOM)
-	}
+	c.alterValues(afterBOM)
 	c.checkLine(afterBOM)
 	if c.load.Outcome == scan.Skipped || c.load.Outcome == scan.Ended {
 		b.Resize(c.first)
@@ -204,6 +202,9 @@ func (c *cursor) report(outcome scan.Outcome, problem error, column int) {
 // fields reads up to the end of the row, and leaves index at its last field.
 func (c *cursor) fields(afterBOM bool) {
 	for ; ; c.index++ {
+		if c.plain != nil && c.index < c.count-1 {
+			c.plainFields()
+		}
 		col := c.column(c.index)
 		if c.index >= c.count && c.style == backslashed {
 			col = &c.wholeLine

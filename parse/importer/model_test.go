@@ -3,6 +3,7 @@ package importer_test
 import (
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -142,31 +143,53 @@ func TestBufferEdgesChangeNothing(t *testing.T) {
 	}
 }
 
-func TestAgreesOnlyIfRowsMatch(t *testing.T) {
+func TestPrecheckPassesOnlyRowsThatMatch(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 4))
 	for _, name := range importer.Names() {
-		agreed := 0
+		passed := 0
 		for range 3000 {
-			f, text := damagedFile(random, 1)
+			f, text := damagedFile(random, 3)
 			f.Header, f.BOM = false, false
 			d := &f.Table.Dialect
 			d.Newline, d.Null = pick(random, "", "", f.Table.LineEnd), pick(random, "", "", "", "NULL", "a")
 			d.Quote, d.Escape.Char, d.Trim = pick(random, `"`, `"`, `"`, "", "'"), pick(random, "", "", "", `\`), random.IntN(9) == 0
 			b, m := new(record.Batch), model(t, lookup(t, name), f)
-			if scan.New(f.Table).Scan(b, []byte(text), len(text), true); b.Len() == 0 || !m.Agrees(b) {
+			if scan.New(f.Table).Scan(b, []byte(text), len(text), true); b.Len() == 0 {
 				continue
 			}
-			agreed++
-			var want table
-			for i := range b.Rows {
-				want = append(want, b.Strings(i))
-			}
-			if got := predict(m, string(b.Raw)); got.failed || !equal(nullsAsEmpty(got.rows), want) {
-				t.Fatalf("%s agrees with %q in %+v, but loads %q", name, b.Raw, *d, got.rows)
+			for i, safe := range m.Precheck(false)(b) {
+				if !safe {
+					continue
+				}
+				passed++
+				loaded := &record.Batch{Raw: b.Raw}
+				load := m.Row(loaded, int(b.Rows[i].Start), true)
+				if got := nullsAsEmpty(table{cells(loaded, loaded.Fields())}); load != (scan.Load{Row: b.Rows[i], Outcome: scan.Loaded}) || !equal(got, table{b.Strings(i)}) {
+					t.Fatalf("%s passes record %d of %q in %+v, but loads %q: %+v", name, i, b.Raw, *d, got, load)
+				}
 			}
 		}
-		if agreed < 100 {
-			t.Errorf("%s agreed only %d times", name, agreed)
+		if passed < 500 {
+			t.Errorf("%s passed only %d records", name, passed)
+		}
+	}
+}
+
+func TestPlainFieldsReadAsAllOthers(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for _, name := range importer.Names() {
+		for range 1000 {
+			f, text := damagedFile(random, 4)
+			f.Table.Dialect.Null = pick(random, "", "", "NULL", "a")
+			fast, slow := model(t, lookup(t, name), f), importer.WithoutFastPath(model(t, lookup(t, name), f))
+			for at := 0; at < len(text); {
+				got, want := &record.Batch{Raw: []byte(text)}, &record.Batch{Raw: []byte(text)}
+				load := fast.Row(got, at, true)
+				if load != slow.Row(want, at, true) || !slices.Equal(got.Fields(), want.Fields()) {
+					t.Fatalf("%s, %q: got %+v and %v, want %v", name, text[at:], load, got.Fields(), want.Fields())
+				}
+				at = int(load.Next)
+			}
 		}
 	}
 }

@@ -1,37 +1,60 @@
 package importer
 
 import (
-	"bytes"
+	"math"
 	"slices"
 
 	"github.com/segmentio/asm/ascii"
 
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// A precheck lists what could make an importer misread a sound record.
+// A precheck finds the well-formed records that an importer is sure to read as flatiron does.
 type precheck struct {
-	// possible is false if it may misread any.
-	possible  bool
-	conflicts [][]byte
-	// lineBreaks says that those inside values are conflicts too.
-	lineBreaks bool
+	*model
+	// possible is false if the importer may misread any record.
+	possible bool
+	// A conflict is text that the two may read differently. Those of one byte are kept as a set.
+	conflictBytes scan.Set
+	longConflicts []string
+
+	// conflicts marks where each begins in the batch.
+	conflicts, first, second scan.Mask
+	safe                     []bool
 }
 
-func (m *model) newPrecheck() precheck {
+func (m *model) Splitting() (s scan.Splitting, only bool) {
+	only = m.quote == "" && m.style == unquoted && m.safeLength == math.MaxInt && !m.recodes && len(m.quirks) == 0
+	return scan.Splitting{KeepsSurplus: m.surplus == staysInLastColumn, EmptyIsNull: m.emptyIsNull()}, only
+}
+
+func (m *model) Precheck(exceptQuote bool) func(*record.Batch) []bool {
 	t, d := &m.file.Table, &m.file.Table.Dialect
-	p := precheck{possible: m.count == t.Columns && !d.Trim && !d.Positional() && !t.Aligned && !t.TrailingDelimiter}
+	p := &precheck{model: m, possible: m.count == t.Columns && !d.Trim && !d.Positional() && !t.Aligned && !t.TrailingDelimiter}
 	// A blank line is a quirk that the file's own reading may take for NULL.
 	p.possible = p.possible && (m.count > 1 || len(m.quirks) == 0)
-	sameQuote := m.quote == d.Quote
 	for i, col := range m.columns {
 		sameDelimiter := col.delimiter == d.Delimiter || i == len(m.columns)-1
 		p.possible = p.possible && sameDelimiter && col.width.Size == 0
-		sameQuote = sameQuote && col.qualified
 	}
+	for _, conflict := range m.conflictingText() {
+		switch {
+		case exceptQuote && conflict == d.Quote:
+		case len(conflict) <= 1:
+			p.conflictBytes.Add(conflict)
+		case !slices.Contains(p.longConflicts, conflict):
+			p.longConflicts = append(p.longConflicts, conflict)
+		}
+	}
+	return p.safeRecords
+}
+
+func (m *model) conflictingText() []string {
+	d := &m.file.Table.Dialect
 	conflicts := []string{d.EscapeChar(), d.QuoteToken, d.Null, m.endMarker}
 	switch {
-	case !sameQuote:
+	case m.quote != d.Quote || slices.ContainsFunc(m.columns, func(col columnRules) bool { return !col.qualified }):
 		conflicts = append(conflicts, d.Quote, m.quote)
 	case !m.style.doubles() && d.Doubles():
 		conflicts = append(conflicts, d.Quote+d.Quote)
@@ -40,7 +63,7 @@ func (m *model) newPrecheck() precheck {
 		conflicts = append(conflicts, `\`)
 	}
 	if m.trimsStart {
-		conflicts = append(conflicts, " ", "\t")
+		conflicts = append(conflicts, d.Delimiter+" ", d.Delimiter+"\t")
 	}
 	if m.null != nil {
 		conflicts = append(conflicts, *m.null)
@@ -48,64 +71,67 @@ func (m *model) newPrecheck() precheck {
 	if m.nul != nulIsData {
 		conflicts = append(conflicts, "\x00")
 	}
-	slices.Sort(conflicts)
-	for _, conflict := range slices.Compact(conflicts) {
-		if conflict != "" {
-			p.conflicts = append(p.conflicts, []byte(conflict))
+	if m.style == univocity || d.Newline != "" && d.Newline != m.newline {
+		conflicts = append(conflicts, "\r", "\n")
+	}
+	return conflicts
+}
+
+func (p *precheck) safeRecords(b *record.Batch) []bool {
+	if !p.possible || b.Kind != record.Records || len(b.Repairs) > 0 {
+		return nil
+	}
+	p.markConflicts(b.Raw)
+	p.safe = slices.Grow(p.safe[:0], b.Len())[:b.Len()]
+	looksAtValues := len(p.quirks) > 0 || p.recodes || p.trimsStart || p.skipsBlank || p.longestRow > 0
+	conflict := -1
+	for i, row := range b.Rows {
+		if conflict < int(row.Start) {
+			conflict = p.conflicts.Next(int(row.Start))
 		}
+		p.safe[i] = conflict >= int(row.End) && p.endsRightly(b.Raw, row) &&
+			(!looksAtValues && int(row.End-row.Start) <= p.safeLength || p.keepsValues(b, i))
 	}
-	p.lineBreaks = m.style == univocity || d.Newline != "" && d.Newline != m.newline
-	return p
+	return p.safe
 }
 
-// passes reports whether b is unrepaired records that hold no conflict but the ignored one, and end as the importer expects.
-func (m *model) passes(b *record.Batch, ignored string) bool {
-	return m.precheck.possible && b.Kind == record.Records && len(b.Repairs) == 0 &&
-		!slices.ContainsFunc(m.precheck.conflicts, func(conflict []byte) bool { return string(conflict) != ignored && bytes.Contains(b.Raw, conflict) }) &&
-		m.agreesOnLines(b)
-}
-
-func (m *model) Agrees(b *record.Batch) bool {
-	return m.passes(b, "") && (!m.recodes || ascii.Valid(b.Raw)) && m.agreesOnValues(b)
-}
-
-func (m *model) OnlySplits(b *record.Batch) (only, keepsSurplus bool) {
-	return m.quote == "" && m.style == unquoted && !m.altersValues && m.passes(b, m.file.Table.Dialect.Quote), m.surplus == staysInLastColumn
-}
-
-func (m *model) agreesOnLines(b *record.Batch) bool {
-	want := m.newline
-	if m.style == toggled {
-		want = m.file.lineEnd()
-	}
-	breaks := 0
-	for _, row := range b.Rows {
-		end := b.Raw[row.End:row.Next]
-		if len(end) == 0 || m.lineEnd(end) != len(end) || want != "" && len(end) != len(want) || m.style == toggled && end[0] != want[0] ||
-			m.skipsBlank && blank(b.Raw[row.Start:row.End]) {
-			return false
-		}
-		breaks += len(end)
-	}
-	return !m.precheck.lineBreaks || breaks == bytes.Count(b.Raw, []byte{'\n'})+bytes.Count(b.Raw, []byte{'\r'})
-}
-
-func (m *model) agreesOnValues(b *record.Batch) bool {
-	if !m.altersValues {
-		return true
-	}
-	for row, span := range b.Rows {
-		if int(span.End-span.Start) <= m.safeLength {
+func (p *precheck) markConflicts(text []byte) {
+	p.conflicts = p.conflictBytes.Find(p.conflicts, text)
+	for _, token := range p.longConflicts {
+		if p.first = scan.Equal(p.first, text, token[0]); p.first.Empty() {
 			continue
 		}
-		if q, _ := m.firstQuirk(b, b.Record(row)); q != nil || m.longestRow > 0 && int(span.End-span.Start) > m.longestRow {
-			return false
+		// The first two bytes are enough, since a record that is marked in vain only takes longer.
+		p.second = scan.Equal(p.second, text[1:], token[1])
+		for i, word := range p.second {
+			p.conflicts[i] |= word & p.first[i]
 		}
-		for i, f := range b.Record(row) {
-			if col, value := m.column(i), b.Value(f); !col.Length.Holds(value) || col.conversion != nil && col.conversion.convert(value) != right ||
-				m.retypes && retype(value) != right {
-				return false
-			}
+	}
+}
+
+// endsRightly reports whether a record has the line end that the importer expects.
+func (p *precheck) endsRightly(text []byte, row record.Row) bool {
+	size := int(row.Next - row.End)
+	return size > 0 && p.lineEnd(text[row.End:]) == size && (p.style != toggled || string(text[row.End:row.Next]) == p.file.lineEnd())
+}
+
+// keepsValues reports whether the importer loads a record's values unchanged, once it has found them.
+func (p *precheck) keepsValues(b *record.Batch, row int) bool {
+	line := b.Raw[b.Rows[row].Start:b.Rows[row].End]
+	if p.skipsBlank && blank(line) || p.trimsStart && len(line) > 0 && line[0] <= ' ' ||
+		p.longestRow > 0 && len(line) > p.longestRow || p.recodes && !ascii.Valid(line) {
+		return false
+	}
+	if q, _ := p.firstQuirk(b, line, func() []record.Field { return b.Record(row) }); q != nil {
+		return false
+	}
+	if len(line) <= p.safeLength {
+		return true
+	}
+	for i, f := range b.Record(row) {
+		if col, value := p.column(i), b.Value(f); !col.Length.Holds(value) || col.conversion != nil && col.conversion.convert(value) != right ||
+			p.retypes && retype(value) != right {
+			return false
 		}
 	}
 	return true

@@ -16,39 +16,57 @@ import (
 type quirk struct {
 	outcome scan.Outcome
 	problem error
-	applies func(m *model, cell dialect.Cell) bool
+	// inText, unless it is nil, is true of such a cell's value, and so of the text of its row.
+	inText textTest
+	// inCell, unless it is nil, must be true too. A quirk with no inText is one of the last column.
+	inCell func(m *model, cell dialect.Cell) bool
 }
 
+type textTest func(m *model, text []byte) bool
+
 var (
-	bareQuote = quirk{scan.Unknown, scan.ErrBareQuote, func(m *model, c dialect.Cell) bool {
-		return !c.Qualified && bytes.Contains(c.Value, []byte(m.quote))
-	}}
-	bareLineBreak = quirk{scan.Unknown, scan.ErrLineEnd, func(_ *model, c dialect.Cell) bool {
-		return !c.Qualified && scan.HoldsLineBreak(c.Value)
-	}}
-	bareCR = quirk{scan.Unknown, scan.ErrLineEnd, func(_ *model, c dialect.Cell) bool {
-		return !c.Qualified && bytes.IndexByte(c.Value, '\r') >= 0
-	}}
-	lineBreakFails = quirk{scan.Failed, scan.ErrLineBreak, func(_ *model, c dialect.Cell) bool { return scan.HoldsLineBreak(c.Value) }}
-	anyNUL         = quirk{scan.Unknown, scan.ErrNUL, func(_ *model, c dialect.Cell) bool { return bytes.IndexByte(c.Value, 0) >= 0 }}
-	controlChar    = quirk{scan.Unknown, scan.ErrControl, func(_ *model, c dialect.Cell) bool {
-		return slices.ContainsFunc(c.Value, func(c byte) bool { return c < ' ' && c != '\t' && c != '\n' && c != '\r' })
-	}}
+	bareQuote      = quirk{scan.Unknown, scan.ErrBareQuote, holdsQuote, isBare}
+	bareLineBreak  = quirk{scan.Unknown, scan.ErrLineEnd, holdsLineBreak, isBare}
+	bareCR         = quirk{scan.Unknown, scan.ErrLineEnd, holdsByte('\r'), isBare}
+	lineBreakFails = quirk{scan.Failed, scan.ErrLineBreak, holdsLineBreak, nil}
+	anyNUL         = quirk{scan.Unknown, scan.ErrNUL, holdsByte(0), nil}
+	controlChar    = quirk{scan.Unknown, scan.ErrControl, func(_ *model, text []byte) bool { return controls.find(text, 0) < len(text) }, nil}
 	// Windows alone takes a code page's undefined bytes for the control characters from U+0080 to U+009F.
-	undefinedByte = quirk{scan.Unknown, scan.ErrControl, func(_ *model, c dialect.Cell) bool {
-		return bytes.IndexByte(c.Value, 0xC2) >= 0 && bytes.ContainsFunc(c.Value, func(r rune) bool { return 0x80 <= r && r < 0xA0 })
-	}}
-	qualifiedNull = quirk{scan.Unknown, scan.ErrNullWord, func(m *model, c dialect.Cell) bool {
-		return c.Qualified && !c.Null && len(c.Value) > 0 && string(c.Value) == *m.null
-	}}
-	blankLine   = quirk{scan.Unknown, scan.ErrEmptyRow, func(m *model, c dialect.Cell) bool { return c.Columns == 1 && m.isNothing(c) }}
-	emptyRecord = quirk{scan.Unknown, scan.ErrEmptyRow, func(_ *model, c dialect.Cell) bool { return c.Column == c.Columns-1 && c.EmptySoFar }}
-	emptyLast   = quirk{scan.Unknown, scan.ErrEmptyLastField, func(m *model, c dialect.Cell) bool { return c.Column == c.Columns-1 && m.isNothing(c) }}
+	undefinedByte = quirk{scan.Unknown, scan.ErrControl, func(_ *model, text []byte) bool {
+		return bytes.IndexByte(text, 0xC2) >= 0 && bytes.ContainsFunc(text, func(r rune) bool { return 0x80 <= r && r < 0xA0 })
+	}, nil}
+	qualifiedNull = quirk{scan.Unknown, scan.ErrNullWord,
+		func(m *model, text []byte) bool { return *m.null != "" && bytes.IndexByte(text, (*m.null)[0]) >= 0 },
+		func(m *model, c dialect.Cell) bool { return c.Qualified && !c.Null && string(c.Value) == *m.null }}
+	blankLine = quirk{scan.Unknown, scan.ErrEmptyRow, func(m *model, _ []byte) bool { return m.count == 1 },
+		func(m *model, c dialect.Cell) bool { return c.Columns == 1 && m.isNothing(c) }}
+	emptyRecord = quirk{scan.Unknown, scan.ErrEmptyRow, nil, func(_ *model, c dialect.Cell) bool { return c.EmptySoFar }}
+	emptyLast   = quirk{scan.Unknown, scan.ErrEmptyLastField, nil, (*model).isNothing}
 )
+
+// controls leaves out tabs and line breaks.
+var controls = func() (set byteSet) {
+	for c := range ' ' {
+		if c != '\t' && c != '\n' && c != '\r' {
+			set.Add(string(c))
+		}
+	}
+	return set
+}()
+
+func holdsLineBreak(_ *model, text []byte) bool { return scan.HoldsLineBreak(text) }
+
+func holdsByte(c byte) textTest {
+	return func(_ *model, text []byte) bool { return bytes.IndexByte(text, c) >= 0 }
+}
+
+func holdsQuote(m *model, text []byte) bool { return bytes.IndexByte(text, m.quote[0]) >= 0 }
+
+func isBare(_ *model, c dialect.Cell) bool { return !c.Qualified }
 
 // longerThan is a value past the size that the importer is known to take.
 func longerThan(size int) quirk {
-	return quirk{scan.Unknown, scan.ErrTruncated, func(_ *model, c dialect.Cell) bool { return len(c.Value) > size }}
+	return quirk{scan.Unknown, scan.ErrTruncated, func(_ *model, text []byte) bool { return len(text) > size }, nil}
 }
 
 // isNothing reports whether a cell takes up no text.
@@ -59,29 +77,40 @@ func (m *model) isNothing(c dialect.Cell) bool {
 	return len(c.Value) == 0 && !c.Qualified
 }
 
-func (m *model) quirkOf(cell dialect.Cell) *quirk {
-	for i := range m.quirks {
-		if m.quirks[i].applies(m, cell) {
-			return &m.quirks[i]
-		}
+func (q *quirk) applies(m *model, cell dialect.Cell) bool {
+	if q.inText == nil {
+		return cell.Column == cell.Columns-1 && q.inCell(m, cell)
 	}
-	return nil
+	return q.inText(m, cell.Value) && (q.inCell == nil || q.inCell(m, cell))
 }
 
-// firstQuirk finds one among the fields that begin a row.
-func (m *model) firstQuirk(b *record.Batch, fields []record.Field) (found *quirk, column int) {
-	if len(m.quirks) == 0 {
-		return nil, 0
-	}
-	cell := dialect.Cell{Columns: m.count, EmptySoFar: true}
-	for i, f := range fields {
-		cell.Column, cell.Value, cell.Qualified = i, b.Value(f), f.Flags&record.Qualified != 0
-		cell.Null, cell.EmptySoFar = f.Flags&record.Null != 0, cell.EmptySoFar && f.Start == f.End
-		if found = m.quirkOf(cell); found != nil {
-			return found, i
+// firstQuirk returns that of the first cell that has one, in the row with the given text.
+// It asks for the fields, which may be only the first few, only if that text gives cause.
+func (m *model) firstQuirk(b *record.Batch, text []byte, fieldsOf func() []record.Field) (found *quirk, column int) {
+	column = m.count
+	for i := range m.quirks {
+		q, from := &m.quirks[i], 0
+		if q.inText == nil {
+			from = m.count - 1
+		} else if !q.inText(m, text) {
+			continue
+		}
+		for fields := fieldsOf(); from < min(column, len(fields)); from++ {
+			if (q.inText == nil || q.inText(m, b.Value(fields[from]))) && q.applies(m, m.lastCell(b, fields[:from+1])) {
+				found, column = q, from
+			}
 		}
 	}
-	return nil, 0
+	return found, column
+}
+
+// lastCell describes the last of the fields that begin a row.
+func (m *model) lastCell(b *record.Batch, fields []record.Field) dialect.Cell {
+	f := fields[len(fields)-1]
+	return dialect.Cell{
+		Column: len(fields) - 1, Columns: m.count, Value: b.Value(f), Qualified: f.Flags&record.Qualified != 0, Null: f.Flags&record.Null != 0,
+		EmptySoFar: !slices.ContainsFunc(fields, func(f record.Field) bool { return f.Start < f.End }),
+	}
 }
 
 // refusingQuirks adds the model's quirks to a target's check, which may be nil.
@@ -90,12 +119,14 @@ func (m *model) refusingQuirks(admit func(dialect.Cell) error) func(dialect.Cell
 		return admit
 	}
 	return func(cell dialect.Cell) error {
-		switch q := m.quirkOf(cell); {
-		case q == nil || cell.Header:
-		case errors.Is(q.problem, scan.ErrNullWord):
-			return record.WithHint(fmt.Errorf("%w, so it may load as NULL", q.problem), "name another with %v", record.OptToNull)
-		default:
-			return fmt.Errorf("%w, which the importer is not known to load", q.problem)
+		for i := 0; i < len(m.quirks) && !cell.Header; i++ {
+			switch q := &m.quirks[i]; {
+			case !q.applies(m, cell):
+			case errors.Is(q.problem, scan.ErrNullWord):
+				return record.WithHint(fmt.Errorf("%w, so it may load as NULL", q.problem), "name another with %v", record.OptToNull)
+			default:
+				return fmt.Errorf("%w, which the importer is not known to load", q.problem)
+			}
 		}
 		if admit == nil {
 			return nil

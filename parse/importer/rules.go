@@ -58,6 +58,8 @@ func (r *rules) isNull(value []byte, flags record.Flags) bool {
 	return r.null != nil && string(value) == *r.null && (flags == 0 || r.style == univocity)
 }
 
+func (r *rules) emptyIsNull() bool { return r.null != nil && *r.null == "" }
+
 // A style is a way to read qualifiers.
 type style uint8
 

@@ -12,15 +12,20 @@ import (
 
 // alterValues does what the importer does to values after it has found them.
 func (c *cursor) alterValues(afterBOM bool) {
-	b := c.batch
+	b, line := c.batch, c.text[c.load.Start:c.end]
+	holdsNUL := c.nul != nulIsData && bytes.IndexByte(line, 0) >= 0
 	// PostgreSQL finds a NUL before it finds any other fault in the row.
-	if c.nul == nulFailsLoad && bytes.IndexByte(c.text[c.load.Start:c.end], 0) >= 0 {
+	if holdsNUL && c.nul == nulFailsLoad {
 		c.load.Outcome = scan.Loaded
 		c.report(scan.Failed, scan.ErrNUL, 0)
 	}
 	fields := b.Fields()[c.first:]
-	if q, column := c.firstQuirk(b, fields[:min(len(fields), c.index+1)]); q != nil {
+	if q, column := c.firstQuirk(b, line, func() []record.Field { return fields[:min(len(fields), c.index+1)] }); q != nil {
 		c.report(q.outcome, q.problem, column)
+	}
+	recodes := c.recodes && (afterBOM || !ascii.Valid(line))
+	if !afterBOM && !holdsNUL && !recodes && len(line) <= c.safeLength {
+		return
 	}
 	if afterBOM {
 		value := append(append(b.Spare(), c.file.Encoding.BOM()...), b.Value(fields[0])...)
@@ -28,11 +33,11 @@ func (c *cursor) alterValues(afterBOM bool) {
 	}
 	for i := range fields {
 		f := &fields[i]
-		if c.recodes && !ascii.Valid(b.Value(*f)) {
+		if recodes && !ascii.Valid(b.Value(*f)) {
 			*f = b.Keep(int(f.Origin), misread(b.Spare(), b.Value(*f), c.file.Encoding, c.encoding), f.Flags)
 			c.report(scan.Loaded, scan.ErrEncoding, i)
 		}
-		if c.nul != nulIsData {
+		if holdsNUL {
 			c.meetNUL(f, i)
 		}
 		col := c.column(i)

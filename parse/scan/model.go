@@ -24,12 +24,20 @@ type Model interface {
 	Overflow(column int, value []byte) (width, needed int)
 	// Mismatches lists where the importer is set up otherwise than the file is. Each wraps a problem of a [Load].
 	Mismatches() []error
-	// Agrees reports whether the importer, if it begins a row where b does, is certain to load
-	// every record of b as it stands there. It is much quicker than Row, and false if in doubt.
-	Agrees(b *record.Batch) bool
-	// OnlySplits reports whether the importer reads a record of b that holds no line break by splitting it
-	// at every delimiter, with no other change, and whether surplus fields then stay in the last column.
-	OnlySplits(b *record.Batch) (only, keepsSurplus bool)
+	// Precheck returns a function that says of each record of a batch whether the importer, if it begins a row there, is
+	// certain to load it as it stands. That is much quicker than Row, and false if in doubt; nil is false for all.
+	// With exceptQuote, the file's qualifier is no cause for doubt. The function is not safe for concurrent use.
+	Precheck(exceptQuote bool) func(b *record.Batch) []bool
+	// Splitting reports whether the importer only splits a line at every delimiter, and how. That holds
+	// for a record that has no line break, and that passes the precheck but for its qualifiers.
+	Splitting() (how Splitting, only bool)
+}
+
+// Splitting describes an importer that knows no qualifier.
+type Splitting struct {
+	// KeepsSurplus leaves surplus fields in the last column.
+	KeepsSurplus bool
+	EmptyIsNull  bool
 }
 
 // An Outcome is what an importer does with a stretch of text.
