@@ -63,8 +63,9 @@ type damage struct {
 	outcome scan.Outcome
 	// overruns says that the importer's row goes on into the next record.
 	overruns bool
-	// split says that the splitter found it.
+	// split says that the splitter found it, and kept where that has the ends of its cells.
 	split bool
+	kept  int32
 }
 
 // imported is what the importer makes of one record's text.

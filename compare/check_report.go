@@ -2,7 +2,6 @@ package compare
 
 import (
 	"strconv"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -21,7 +20,7 @@ func (s *Summary) columnOf(f *Finding) (name string, ok bool) {
 }
 
 // around returns about limit bytes of the text: before the fault, the fault, and after it.
-func (f *Fault) around(limit int) (before, at, after string) {
+func (f *Fault) around(limit int) (before, at, after []byte) {
 	from := 0
 	if len(f.Text) > limit {
 		from = max(0, f.From-limit/2)
@@ -32,24 +31,35 @@ func (f *Fault) around(limit int) (before, at, after string) {
 
 func (r *textReport) addProblem(f *Finding) error {
 	s := r.summary
-	title := s.File + ":" + strconv.FormatInt(f.Line, 10) + ": " + f.Cause.String()
+	title := r.startTitle(f)
 	if name, ok := s.columnOf(f); ok {
-		title += " in " + excerpt([]byte(name), 0, textValueBytes)
+		title = append(append(title, " in "...), excerpt([]byte(name), 0, textValueBytes)...)
 	}
-	r.heading(title + ": " + f.Problem)
+	r.title(append(append(title, ": "...), f.Problem...))
 	if len(f.Fault.Text) > 0 {
-		before, at, after := f.Fault.around(textLineBytes)
-		left, marked := labelOf(before), labelOf(at)
-		if r.color && marked.text != "" {
-			r.out.print("    ", left.text, red, marked.text, plain, labelOf(after).text, "\n")
-		} else {
-			r.out.print("    ", left.text, marked.text, labelOf(after).text, "\n    ", strings.Repeat(" ", left.width), strings.Repeat("^", max(marked.width, 1)), "\n")
-		}
+		r.faultLine(f.Fault.around(textLineBytes))
 	}
 	for _, hint := range s.words(f.Fault.Hints...) {
 		r.line("  " + hint)
 	}
 	return r.out.spill()
+}
+
+func (r *textReport) faultLine(before, at, after []byte) {
+	out, colored := &r.out, r.color && len(at) > 0
+	out.print("    ")
+	indent := len("    ") + out.printable(before)
+	if colored {
+		out.print(red)
+	}
+	width := out.printable(at)
+	if colored {
+		out.print(plain)
+	}
+	out.printable(after)
+	if out.print("\n"); !colored {
+		out.text = append(appendRepeated(appendRepeated(out.text, ' ', indent), '^', max(width, 1)), '\n')
+	}
 }
 
 // appendProblem finishes a finding's object, which has its line.

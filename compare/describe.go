@@ -15,7 +15,7 @@ func (au *audit) describe(m Mark, d damage) *Finding {
 	span, r := spanOf(b, int(d.row)), imported{next: int(d.at)}
 	f := au.blankFinding(m, b.LineAt(int(span.Start)))
 	if d.split {
-		au.describeSplit(f, span)
+		au.describeSplit(f, d)
 		f.Trigger = a.tokens.trigger(m.Cause)
 		return f
 	}

@@ -2,21 +2,20 @@ package compare
 
 import (
 	"bytes"
-	"strings"
+	"slices"
 	"unicode/utf8"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
 
 // A fragment is a stretch of a value, marked if the other reading lacks it. Its text is raw data.
 type fragment struct {
-	text   string
+	text   []byte
 	marked bool
 }
 
 // A cellDiff is an excerpt of a cell's two values, from near their first difference.
+// Its storage is used again for each cell.
 type cellDiff struct {
 	expected, got []fragment
 	// related is false if the values have too little in common for marks to help.
@@ -29,35 +28,35 @@ const (
 	diffBytes = 512
 )
 
-// diffCell shows about limit bytes of each value. A shifted cell holds a
+// compare shows about limit bytes of each value. A shifted cell holds a
 // neighbour's value, so only the causing cell and values that look alike are worth a diff.
-func diffCell(cell Cell, causeCell bool, limit int) cellDiff {
-	a, b := cell.Expected, cell.Got
-	if !cell.Damaged {
-		return cellDiff{expected: []fragment{{text: excerpt(a, 0, limit)}}, got: []fragment{{text: excerpt(b, 0, limit)}}}
-	}
-	if len(a) > 0 && len(b) > 0 && (causeCell || alike(a, b)) {
-		from := 0
+func (d *cellDiff) compare(cell *Cell, causeCell bool, limit int) {
+	a, b, from := cell.Expected, cell.Got, 0
+	if cell.Damaged && len(a) > 0 && len(b) > 0 && (causeCell || alike(a, b)) {
 		if max(len(a), len(b)) > diffBytes {
 			from = max(0, commonPrefix(a, b)-limit/4)
 		}
-		if c := characterDiff(excerpt(a, from, diffBytes), excerpt(b, from, diffBytes)); c.related {
+		if d.diff(excerpt(a, from, diffBytes), excerpt(b, from, diffBytes)); d.related {
 			if min(len(a), len(b)) > from+diffBytes {
-				c.expected, c.got = unmarkCut(c.expected), unmarkCut(c.got)
+				unmarkCut(d.expected)
+				unmarkCut(d.got)
 			}
-			return cellDiff{shorten(c.expected, limit), shorten(c.got, limit), true}
+			d.expected, d.got = shorten(d.expected, limit), shorten(d.got, limit)
+			return
 		}
 	}
-	from := max(0, commonPrefix(a, b)-limit/2)
-	return cellDiff{expected: []fragment{{excerpt(a, from, limit), true}}, got: []fragment{{excerpt(b, from, limit), true}}}
+	if from = 0; cell.Damaged {
+		from = max(0, commonPrefix(a, b)-limit/2)
+	}
+	d.expected = append(d.expected[:0], fragment{clip(a, from, limit), cell.Damaged})
+	d.got, d.related = append(d.got[:0], fragment{clip(b, from, limit), cell.Damaged}), false
 }
 
 // unmarkCut clears the mark that comes only of cutting two values at different places.
-func unmarkCut(fragments []fragment) []fragment {
-	if last := len(fragments) - 1; last > 1 && fragments[last].text == ellipsis {
+func unmarkCut(fragments []fragment) {
+	if last := len(fragments) - 1; last > 1 && string(fragments[last].text) == ellipsis {
 		fragments[last-1].marked = false
 	}
-	return fragments
 }
 
 // shorten leaves out the middle of long fragments, so that the edges of each difference stay in view.
@@ -73,10 +72,10 @@ func shorten(fragments []fragment, limit int) []fragment {
 	size = 0
 	for i, p := range fragments {
 		if size > limit {
-			return append(fragments[:i], fragment{text: ellipsis})
+			return append(fragments[:i], fragment{text: []byte(ellipsis)})
 		}
-		if text := []byte(p.text); len(text) > 2*edge+len(ellipsis) {
-			fragments[i].text = p.text[:runeStart(text, edge)] + ellipsis + p.text[runeStart(text, len(text)-edge):]
+		if text := p.text; len(text) > 2*edge+len(ellipsis) {
+			fragments[i].text = slices.Concat(text[:runeStart(text, edge)], []byte(ellipsis), text[runeStart(text, len(text)-edge):])
 		}
 		size += len(fragments[i].text)
 	}
@@ -85,27 +84,6 @@ func shorten(fragments []fragment, limit int) []fragment {
 
 func alike(a, b []byte) bool {
 	return commonPrefix(a, b) > 1 || bytes.Contains(b, a) || bytes.HasSuffix(a, b[max(0, len(b)-3):])
-}
-
-func characterDiff(left, right string) cellDiff {
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0 // or the marks would depend on the machine's speed
-	var c cellDiff
-	common := 0
-	for _, d := range differ.DiffCleanupSemantic(differ.DiffMain(left, right, false)) {
-		p := fragment{d.Text, d.Type != diffmatchpatch.DiffEqual}
-		if d.Type != diffmatchpatch.DiffInsert {
-			c.expected = append(c.expected, p)
-		}
-		if d.Type != diffmatchpatch.DiffDelete {
-			c.got = append(c.got, p)
-		}
-		if !p.marked {
-			common += len(p.text)
-		}
-	}
-	c.related = 2*common >= min(len(left), len(right))
-	return c
 }
 
 func commonPrefix(a, b []byte) int {
@@ -117,19 +95,29 @@ func commonPrefix(a, b []byte) int {
 }
 
 // excerpt returns about limit bytes of a value as valid UTF-8, showing where it is cut.
-func excerpt(value []byte, from, limit int) string {
-	from, to := runeStart(value, from), runeStart(value, from+limit)
-	text := string(value[from:to])
-	if !utf8.ValidString(text) {
-		text = record.Printable(text) // the diff would call all bad bytes equal
-	}
-	if from > 0 {
-		text = ellipsis + text
-	}
-	if to < len(value) {
-		text += ellipsis
+func excerpt(value []byte, from, limit int) []byte {
+	text := clip(value, from, limit)
+	if !utf8.Valid(text) {
+		text, _ = record.AppendPrintable(nil, text) // the diff would call all bad bytes equal
 	}
 	return text
+}
+
+// clip is excerpt for text that is only to be printed, and so need not be valid.
+func clip(value []byte, from, limit int) []byte {
+	from, to := runeStart(value, from), runeStart(value, from+limit)
+	text := value[from:to]
+	if from == 0 && to == len(value) {
+		return text
+	}
+	cut := make([]byte, 0, len(text)+2*len(ellipsis))
+	if from > 0 {
+		cut = append(cut, ellipsis...)
+	}
+	if cut = append(cut, text...); to < len(value) {
+		cut = append(cut, ellipsis...)
+	}
+	return cut
 }
 
 func runeStart(value []byte, at int) int {
@@ -142,19 +130,21 @@ func runeStart(value []byte, at int) int {
 	return at
 }
 
-// triggers returns an excerpt of the causing value with each trigger marked, or nil if it holds none.
-func triggers(f *Finding, limit int) []fragment {
-	value := f.Cells[f.CauseCell].Expected
-	if !holds(value, f.Trigger) {
-		return nil
+// causingValue returns an excerpt of the expected value of the causing cell, with each trigger marked.
+func (d *cellDiff) causingValue(f *Finding, limit int) []fragment {
+	value, from := f.Cells[f.CauseCell].Expected, 0
+	if d.expected = d.expected[:0]; !holds(value, f.Trigger) {
+		return append(d.expected, fragment{text: clip(value, 0, limit)})
 	}
-	from := 0
+	trigger := []byte(f.Trigger)
 	if len(value) > limit {
-		from = max(0, bytes.Index(value, []byte(f.Trigger))-limit/3)
+		from = max(0, bytes.Index(value, trigger)-limit/3)
 	}
-	var fragments []fragment
-	for between := range strings.SplitSeq(excerpt(value, from, limit), f.Trigger) {
-		fragments = append(fragments, fragment{f.Trigger, true}, fragment{between, false})
+	for rest := excerpt(value, from, limit); ; {
+		before, after, found := bytes.Cut(rest, trigger)
+		if d.expected = append(d.expected, fragment{text: before}); !found {
+			return d.expected
+		}
+		d.expected, rest = append(d.expected, fragment{rest[len(before):][:len(trigger)], true}), after
 	}
-	return fragments[1:]
 }

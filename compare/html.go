@@ -195,6 +195,8 @@ func statusClass(damaged int64, unfinished bool) string {
 }
 
 // escaped is the one way by which data reaches the page.
-func escaped(data string) string { return html.EscapeString(record.Printable(data)) }
+func escaped[Text string | []byte](data Text) string {
+	return html.EscapeString(record.Printable(string(data)))
+}
 
 func escapedName(name string) string { return escaped(excerpt([]byte(name), 0, textValueBytes)) }

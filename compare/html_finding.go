@@ -16,7 +16,7 @@ func drawArticle(s *Summary, f *Finding) string {
 	}
 	out.print(`<article class="`, f.Cause.String(), `"><h3>Line `, strconv.FormatInt(f.Line, 10))
 	if f.Key != nil {
-		out.print(", ", escaped(s.Key+" "+excerpt(f.Key, 0, articleValueBytes)))
+		out.print(", ", escaped(s.Key), " ", escaped(excerpt(f.Key, 0, articleValueBytes)))
 	}
 	out.print(" <span>", f.Cause.String(), "</span> <span>", escaped(s.outcome(f)), "</span></h3>")
 	if f.Problem != "" {
@@ -61,8 +61,9 @@ func articleColumns(f *Finding) (shown []int) {
 }
 
 func drawArticleRow(out *output, f *Finding, column int) {
-	cell, class := f.Cells[column], "right"
-	c := diffCell(cell, column == f.CauseCell, articleValueBytes)
+	var c cellDiff
+	cell, class := &f.Cells[column], "right"
+	c.compare(cell, column == f.CauseCell, articleValueBytes)
 	if !c.related {
 		c.expected[0].marked, c.got[0].marked = false, false
 	}
@@ -71,8 +72,8 @@ func drawArticleRow(out *output, f *Finding, column int) {
 	}
 	if column == f.CauseCell {
 		class += " culprit"
-		if marked := triggers(f, articleValueBytes); marked != nil {
-			c.expected = marked
+		if holds(cell.Expected, f.Trigger) {
+			c.expected = c.causingValue(f, articleValueBytes)
 		}
 	}
 	out.print(`<tr class="`, class, `"><th>`, escapedName(cell.Column))

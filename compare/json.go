@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"bytes"
 	"io"
 	"strconv"
 
@@ -18,6 +19,7 @@ type jsonReport struct {
 	limiter
 	out     output
 	summary *Summary
+	names   []jsonName
 }
 
 func (r *jsonReport) Begin(s *Summary) {
@@ -50,24 +52,55 @@ func (r *jsonReport) Add(f *Finding) error {
 		text = append(text, `,"unknown":true`...)
 	}
 	if f.CauseCell >= 0 {
-		text = appendString(append(text, `,"column":`...), f.Cells[f.CauseCell].Column)
+		text = append(append(text, `,"column":`...), r.columnName(&f.Cells[f.CauseCell])...)
 	}
 	text = appendOptional(text, `,"problem":`, f.Problem)
 	if f.ExtraRows > 0 {
 		text = appendNumber(text, `,"extra_rows":`, int64(f.ExtraRows))
 	}
-	text = append(text, `,"cells":[`...)
-	later := false
-	for i := range f.Cells {
-		if cell := &f.Cells[i]; cell.Damaged {
-			text = appendString(append(appendComma(text, later), `{"column":`...), cell.Column)
-			text = r.appendValue(append(text, `,"expected":`...), cell.Expected)
-			text, later = append(r.appendValue(append(text, `,"got":`...), cell.Got), '}'), true
-		}
-	}
-	r.out.text = text
-	r.out.print("]}")
+	r.out.text = r.appendCells(text, f.Cells)
 	return r.out.spill()
+}
+
+// appendCells finishes a finding's object.
+func (r *jsonReport) appendCells(text []byte, cells []Cell) []byte {
+	text = append(text, `,"cells":[`...)
+	for i := range cells {
+		cell := &cells[i]
+		if !cell.Damaged {
+			continue
+		}
+		if cell.index >= len(r.names) || r.names[cell.index].name != cell.Column {
+			r.columnName(cell)
+		}
+		text = append(text, r.names[cell.index].opening...)
+		if cell.Expected == nil || cell.Got == nil || len(cell.Expected)+len(cell.Got) > outputBuffer {
+			text = append(r.appendValue(append(r.appendValue(text, cell.Expected), `,"got":`...), cell.Got), "},"...)
+			continue
+		}
+		text = append(record.AppendJSON(append(text, '"'), cell.Expected), `","got":"`...)
+		text = append(record.AppendJSON(text, cell.Got), `"},`...)
+	}
+	return append(bytes.TrimSuffix(text, []byte{','}), "]}"...)
+}
+
+// A jsonName has a column's name as a JSON string, and as the opening of a cell's object.
+type jsonName struct{ name, quoted, opening string }
+
+func newJSONName(name string) jsonName {
+	quoted := string(appendString(nil, name))
+	return jsonName{name, quoted, `{"column":` + quoted + `,"expected":`}
+}
+
+// columnName brings the cell's entry in names up to date.
+func (r *jsonReport) columnName(cell *Cell) (quoted string) {
+	for len(r.names) <= cell.index {
+		r.names = append(r.names, newJSONName(""))
+	}
+	if r.names[cell.index].name != cell.Column {
+		r.names[cell.index] = newJSONName(cell.Column)
+	}
+	return r.names[cell.index].quoted
 }
 
 func (r *jsonReport) End() error {

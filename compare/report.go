@@ -3,7 +3,6 @@ package compare
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -187,36 +186,4 @@ func grouped(n int64) string {
 		return strconv.FormatInt(n, 10)
 	}
 	return fmt.Sprintf("%s,%03d", grouped(n/1000), n%1000)
-}
-
-// An output gathers text for a writer. Unlike a bufio.Writer, it is appended to in place.
-type output struct {
-	w    io.Writer
-	text []byte
-	// err is the first error in writing.
-	err error
-}
-
-const outputBuffer = 64 << 10
-
-// spill writes the text once there is enough of it.
-func (o *output) spill() error {
-	if len(o.text) < outputBuffer {
-		return o.err
-	}
-	return o.flush()
-}
-
-func (o *output) flush() error {
-	if o.err == nil {
-		_, o.err = o.w.Write(o.text)
-	}
-	o.text = o.text[:0]
-	return o.err
-}
-
-func (o *output) print(parts ...string) {
-	for _, part := range parts {
-		o.text = append(o.text, part...)
-	}
 }

@@ -18,8 +18,8 @@ type splitter struct {
 	lineBreaks       scan.Set
 	// inside marks the text between qualifiers.
 	delimiters, quotes, inside, breaks scan.Mask
-	// cuts and ends hold where the importer's cells and the right ones end, in one record.
-	cuts, ends []uint32
+	// ends holds, for each damaged record, where the right cells end and then where the importer's do.
+	ends []uint32
 	// values holds those of the record's values that had escapes.
 	values []byte
 }
@@ -38,40 +38,42 @@ func newSplitter(model scan.Model, t tokens) *splitter {
 func (c *splitter) classify(b *record.Batch) {
 	c.delimiters, c.quotes = scan.Equal(c.delimiters, b.Raw, c.delimiter), scan.Equal(c.quotes, b.Raw, c.quote)
 	c.breaks, c.inside = c.lineBreaks.Find(c.breaks, b.Raw), scan.Parity(c.inside, c.quotes)
-	if len(c.ends) < b.Columns+1 {
-		c.cuts, c.ends = make([]uint32, b.Columns+1), make([]uint32, b.Columns+1)
-	}
+	c.ends = c.ends[:0]
 }
 
-// cut finds the ends of a record's cells in both readings.
-func (c *splitter) cut(span record.Row, columns int) {
-	var cuts, ends int
-	c.values = c.values[:0]
+// split adds the ends of a record's cells in both readings, and returns where they are kept.
+func (c *splitter) split(span record.Row, columns int) (kept int) {
+	kept, c.ends = len(c.ends), slices.Grow(c.ends, 2*columns+1)
+	ends, cuts := c.ends[kept:kept+columns], c.ends[kept+columns:kept+2*columns+1]
+	c.ends = c.ends[:kept+2*columns]
 	// An earlier record may have an odd number of qualifiers, one of them escaped.
 	flip := ^uint64(0)
-	if span.Start > 0 && c.inside.Any(int(span.Start)-1, int(span.Start)) {
-		flip = 0
+	if span.Start > 0 {
+		flip = c.inside[(span.Start-1)/64]>>((span.Start-1)%64)&1 - 1
 	}
-	for word, last := span.Start/64, (span.End-1)/64; word <= last; word++ {
-		within := ^uint64(0)
-		if word == span.Start/64 {
-			within <<= span.Start % 64
-		}
+	var all, outer int
+	within := ^uint64(0) << (span.Start % 64)
+	for word, last := span.Start/64, (span.End-1)/64; word <= last; word, within = word+1, ^uint64(0) {
 		if word == last {
 			within &= ^uint64(0) >> (63 - (span.End-1)%64)
 		}
 		outside := c.inside[word] ^ flip
 		for marks := c.delimiters[word] & within; marks != 0; marks &= marks - 1 {
 			bit := uint32(bits.TrailingZeros64(marks))
-			c.cuts[min(cuts, columns)], c.ends[ends] = word*64+bit, word*64+bit
-			cuts++
-			ends += int(outside >> (bit & 63) & 1)
+			cuts[min(all, columns)], ends[outer] = word*64+bit, word*64+bit
+			all++
+			outer += int(outside >> (bit & 63) & 1)
 		}
 	}
-	c.ends[columns-1] = span.End
-	if c.KeepsSurplus || cuts < columns {
-		c.cuts[columns-1] = span.End
+	if ends[columns-1] = span.End; c.KeepsSurplus || all < columns {
+		cuts[columns-1] = span.End
 	}
+	return kept
+}
+
+// kept returns what split found for a record.
+func (c *splitter) kept(at, columns int) (ends, cuts []uint32) {
+	return c.ends[at:][:columns], c.ends[at+columns:][:columns]
 }
 
 // checkSplit does the work of reading and judging a record that the importer
@@ -84,8 +86,10 @@ func (a *aligner) checkSplit(row int, span record.Row) bool {
 	if c.breaks.Any(int(span.Start), int(span.End)) {
 		return false
 	}
-	c.cut(span, columns)
-	cuts, ends, wrong := c.cuts[:columns], c.ends[:columns], a.wrong[:columns]
+	kept := c.split(span, columns)
+	ends, cuts := c.kept(kept, columns)
+	wrong := a.wrong[:columns]
+	c.values = c.values[:0]
 
 	// Up to the first shift, the wrong cells are the qualified ones.
 	column, start := 0, span.Start
@@ -95,9 +99,9 @@ func (a *aligner) checkSplit(row int, span record.Row) bool {
 		}
 		start = ends[column] + 1
 	}
-	d := damage{row: int32(row), at: int32(span.Start), column: int32(column), cause: causeDelimiterInValue, outcome: scan.Loaded, split: true}
+	d := damage{row: int32(row), at: int32(span.Start), column: int32(column), cause: causeDelimiterInValue, outcome: scan.Loaded, split: true, kept: int32(kept)}
 	if column == columns-1 {
-		d.column, d.cause = a.diagnoseFirstQualified(span)
+		d.column, d.cause = a.diagnoseFirstQualified(span.Start, ends, cuts)
 	}
 	for from := start; column < columns; column++ {
 		if expected, got := text[start:ends[column]], text[from:cuts[column]]; !c.mayMatch(expected, got) || !bytes.Equal(a.unquote(expected), got) {
@@ -130,25 +134,27 @@ func (a *aligner) unquote(field []byte) []byte {
 	return c.values[had:]
 }
 
-func (a *aligner) diagnoseFirstQualified(span record.Row) (column int32, cause Cause) {
-	c, text, start := a.splitter, a.batch.Raw, span.Start
+func (a *aligner) diagnoseFirstQualified(start uint32, ends, cuts []uint32) (column int32, cause Cause) {
+	c, text := a.splitter, a.batch.Raw
 	for ; text[start] != c.quote; column++ {
-		start = c.ends[column] + 1
+		start = ends[column] + 1
 	}
-	return column, a.tokens.altered(a.unquote(text[start:c.ends[column]]), text[start:c.cuts[column]])
+	return column, a.tokens.altered(a.unquote(text[start:ends[column]]), text[start:cuts[column]])
 }
 
 // describeSplit gives a finding the cells of a record that checkSplit found damaged.
-func (au *audit) describeSplit(f *Finding, span record.Row) {
+func (au *audit) describeSplit(f *Finding, d damage) {
 	a, columns := au.aligner, au.aligner.batch.Columns
 	c, text := a.splitter, a.batch.Raw
-	c.cut(span, columns)
+	ends, cuts := c.kept(int(d.kept), columns)
+	c.values = c.values[:0]
 	f.Cells = slices.Grow(f.Cells, columns)[:columns]
-	start, from := span.Start, span.Start
-	for i := range f.Cells {
-		cell := &f.Cells[i]
-		cell.Column, cell.index = au.Columns[i].Name, i
-		expected, got := text[start:c.ends[i]], text[from:c.cuts[i]]
+	start, from := uint32(d.at), uint32(d.at)
+	cells, names := f.Cells, au.Columns[:columns]
+	for i := range cells {
+		cell := &cells[i]
+		cell.Column, cell.index = names[i].Name, i
+		expected, got := text[start:ends[i]], text[from:cuts[i]]
 		if len(expected) > 0 && expected[0] == c.quote {
 			expected = a.unquote(expected)
 		}
@@ -157,7 +163,7 @@ func (au *audit) describeSplit(f *Finding, span record.Row) {
 		}
 		cell.Expected, cell.Got = expected, got
 		cell.Damaged = len(expected) != len(got) || len(got) > 0 && &got[0] != &expected[0] && !bytes.Equal(expected, got)
-		start, from = c.ends[i]+1, c.cuts[i]+1
+		start, from = ends[i]+1, cuts[i]+1
 	}
 	if au.key >= 0 {
 		f.Key = f.Cells[au.key].Expected

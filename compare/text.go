@@ -3,11 +3,7 @@ package compare
 import (
 	"io"
 	"math"
-	"slices"
 	"strconv"
-	"strings"
-
-	"github.com/segmentio/asm/ascii"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -39,22 +35,9 @@ type textReport struct {
 	color   bool
 	summary *Summary
 	all     combined
-}
-
-// A label is text for a terminal, with the carets that go under it.
-type label struct {
-	text, carets string
-	width        int
-}
-
-type tableRow [3]label
-
-func labelOf(data string) label {
-	if ascii.ValidPrintString(data) {
-		return label{text: data, width: len(data)}
-	}
-	text := record.Printable(data)
-	return label{text: text, width: record.Width(text)}
+	table   table
+	diff    cellDiff
+	scratch []byte
 }
 
 func (r *textReport) Begin(s *Summary) {
@@ -69,11 +52,11 @@ func (r *textReport) Add(f *Finding) error {
 	if s.checked {
 		return r.addProblem(f)
 	}
-	title := s.File + ":" + strconv.FormatInt(f.Line, 10) + ": " + f.Cause.String() + " (" + s.outcome(f) + ")"
-	if f.Key != nil {
-		title += ", " + s.Key + " " + bracketed(f.Key)
+	title := append(append(r.startTitle(f), " ("...), s.outcome(f)...)
+	if title = append(title, ')'); f.Key != nil {
+		title = append(title, ", "+s.Key+" "+bracketed(f.Key)...)
 	}
-	r.heading(title)
+	r.title(title)
 	if f.CauseCell >= 0 && s.Against == "" {
 		r.causeCell(f)
 	}
@@ -89,32 +72,47 @@ func (r *textReport) Add(f *Finding) error {
 	return r.out.spill()
 }
 
-func (r *textReport) causeCell(f *Finding) {
-	cell := f.Cells[f.CauseCell]
-	fragments := triggers(f, 2*textValueBytes)
-	if fragments == nil {
-		fragments = []fragment{{text: excerpt(cell.Expected, 0, 2*textValueBytes)}}
+// startTitle returns the finding's place and cause.
+func (r *textReport) startTitle(f *Finding) []byte {
+	title := strconv.AppendInt(append(append(r.scratch[:0], r.summary.File...), ':'), f.Line, 10)
+	return append(append(title, ": "...), f.Cause.String()...)
+}
+
+func (r *textReport) title(data []byte) {
+	if r.scratch = data; r.color {
+		r.out.print(bold)
 	}
-	r.out.print("  caused by ", record.Printable(cell.Column), " ", r.value(cell.Expected, fragments, red, false).text, "\n")
+	if r.out.printable(data); r.color {
+		r.out.print(plain)
+	}
+	r.out.print("\n")
+}
+
+func (r *textReport) causeCell(f *Finding) {
+	cell, t := &f.Cells[f.CauseCell], &r.table
+	t.reset()
+	r.value(cell.Expected, r.diff.causingValue(f, 2*textValueBytes), red, false)
+	r.out.print("  caused by ", record.Printable(cell.Column), " ")
+	r.out.text = append(append(r.out.text, t.text...), '\n')
 }
 
 func (r *textReport) cells(f *Finding) {
-	rows := make([]tableRow, 1, 1+min(len(f.Cells), textRows))
-	rows[0] = tableRow{labelOf("column"), labelOf("expected"), labelOf("got")}
-	more := 0
-	for i, cell := range f.Cells {
-		switch {
+	t, d, more := &r.table, &r.diff, 0
+	t.reset("column", "expected", "got")
+	for i := range f.Cells {
+		switch cell := &f.Cells[i]; {
 		case !cell.Damaged:
-		case len(rows) > r.mostRows():
+		case t.rows() >= r.mostRows():
 			more++
 		default:
-			c := diffCell(cell, i == f.CauseCell, textValueBytes)
-			rows = append(rows, tableRow{
-				labelOf(cell.Column), r.value(cell.Expected, c.expected, green, c.related), r.value(cell.Got, c.got, red, c.related),
-			})
+			d.compare(cell, i == f.CauseCell, textValueBytes)
+			t.writeString(cell.Column)
+			t.endCell()
+			r.value(cell.Expected, d.expected, green, d.related)
+			r.value(cell.Got, d.got, red, d.related)
 		}
 	}
-	r.table(rows)
+	r.out.text = t.appendTo(r.out.text)
 	r.more(more, "more cell")
 }
 
@@ -133,69 +131,41 @@ func (r *textReport) mostRows() int {
 }
 
 func (r *textReport) extraRow(values [][]byte) {
-	line := "  extra row:"
+	r.out.print("  extra row:")
 	for _, value := range values[:min(len(values), textRows)] {
 		if value != nil {
-			line += " " + bracketed(value)
+			r.out.print(" [")
+			r.out.printable(clip(value, 0, textValueBytes))
+			r.out.print("]")
 		}
 	}
-	r.line(line)
+	r.out.print("\n")
 }
 
 // bracketed makes the blanks at a value's edges visible.
-func bracketed(value []byte) string { return "[" + excerpt(value, 0, textValueBytes) + "]" }
+func bracketed(value []byte) string { return "[" + string(excerpt(value, 0, textValueBytes)) + "]" }
 
-func (r *textReport) value(value []byte, fragments []fragment, color string, carets bool) label {
+// value adds a cell to the table.
+func (r *textReport) value(value []byte, fragments []fragment, color string, carets bool) {
+	t := &r.table
 	if value == nil {
-		return labelOf("none")
-	}
-	shown := label{text: "[", width: 1}
-	for _, p := range fragments {
-		part := labelOf(p.text)
-		switch {
-		case !p.marked || part.text == "":
-		case r.color:
-			part.text = color + part.text + plain
-		case carets:
-			shown.carets += strings.Repeat(" ", shown.width-len(shown.carets)) + strings.Repeat("^", part.width)
-		}
-		shown.text += part.text
-		shown.width += part.width
-	}
-	return label{shown.text + "]", shown.carets, shown.width + 1}
-}
-
-// table prints rows under their heading, which is the first, unless there are none.
-func (r *textReport) table(rows []tableRow) {
-	if len(rows) == 1 {
+		t.writeString("none")
+		t.endCell()
 		return
 	}
-	var widths [len(tableRow{})]int
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], cell.width)
+	t.writeByte('[')
+	for _, p := range fragments {
+		switch {
+		case p.marked && r.color && len(p.text) > 0:
+			t.writeInColor(p.text, color)
+		case p.marked && carets:
+			t.writeOverCarets(p.text)
+		default:
+			t.write(p.text)
 		}
 	}
-	printRow := func(row tableRow) {
-		gap := 2
-		for i, cell := range row {
-			if cell.text != "" {
-				r.out.print(strings.Repeat(" ", gap), cell.text)
-				gap = 0
-			}
-			gap += widths[i] - cell.width + 2
-		}
-		r.out.print("\n")
-	}
-	for _, row := range rows {
-		printRow(row)
-		if slices.ContainsFunc(row[:], func(l label) bool { return l.carets != "" }) {
-			for i, cell := range row {
-				row[i] = label{text: cell.carets, width: len(cell.carets)}
-			}
-			printRow(row)
-		}
-	}
+	t.writeByte(']')
+	t.endCell()
 }
 
 func (r *textReport) End() error {
@@ -230,37 +200,39 @@ func (r *textReport) End() error {
 
 func (r *textReport) totals(s *Summary) {
 	r.line("  " + s.figures())
-	rows := []tableRow{{labelOf("cause"), labelOf("records")}}
 	if s.checked {
-		rows[0][1] = labelOf("problems")
+		r.table.reset("cause", "problems")
+	} else {
+		r.table.reset("cause", "records")
 	}
 	for _, cause := range s.foundCauses() {
-		rows = append(rows, tableRow{labelOf(cause.String()), labelOf(grouped(s.Causes[cause])), labelOf(cause.meaning())})
+		r.table.addRow(cause.String(), grouped(s.Causes[cause]), cause.meaning())
 	}
-	r.spacedTable(rows)
+	r.spacedTable()
 }
 
 func (r *textReport) columns() {
-	rows := []tableRow{{labelOf("column"), labelOf("caused"), labelOf("wrong cells")}}
-	worst, more := r.summary.worstColumns(r.mostRows())
+	s := r.summary
+	if s.checked {
+		r.table.reset("column", "problems")
+	} else {
+		r.table.reset("column", "caused", "wrong cells")
+	}
+	worst, more := s.worstColumns(r.mostRows())
 	for _, i := range worst {
-		column := r.summary.Columns[i]
-		rows = append(rows, tableRow{labelOf(column.Name), labelOf(grouped(column.Caused)), labelOf(grouped(column.Damaged))})
-	}
-	if r.summary.checked {
-		for i := range rows {
-			rows[i][2] = label{}
+		if column := s.Columns[i]; s.checked {
+			r.table.addRow(column.Name, grouped(column.Caused))
+		} else {
+			r.table.addRow(column.Name, grouped(column.Caused), grouped(column.Damaged))
 		}
-		rows[0][1] = labelOf("problems")
 	}
-	r.spacedTable(rows)
+	r.spacedTable()
 	r.more(more, "more column")
 }
 
-func (r *textReport) spacedTable(rows []tableRow) {
-	if len(rows) > 1 {
-		r.out.print("\n")
-		r.table(rows)
+func (r *textReport) spacedTable() {
+	if r.table.rows() > 0 {
+		r.out.text = r.table.appendTo(append(r.out.text, '\n'))
 	}
 }
 
@@ -276,10 +248,4 @@ func (r *textReport) Close() error {
 
 func (r *textReport) line(data string) { r.out.print(record.Printable(data), "\n") }
 
-func (r *textReport) heading(data string) {
-	if r.color {
-		r.out.print(bold, record.Printable(data), plain, "\n")
-		return
-	}
-	r.line(data)
-}
+func (r *textReport) heading(data string) { r.title(append(r.scratch[:0], data...)) }

@@ -1,10 +1,7 @@
 package record
 
 import (
-	"encoding/binary"
 	"fmt"
-	"math/bits"
-	"slices"
 	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -14,42 +11,16 @@ import (
 // read on a terminal, it escapes all that [Printable] does. A byte that is not UTF-8 becomes U+FFFD.
 // For speed it may read the spare capacity of value, and write to that of dst.
 func AppendJSON(dst, value []byte) []byte {
-	const step = 16
-	for len(value) > 0 {
-		if cap(dst)-len(dst) < step {
-			dst = slices.Grow(dst, step+len(value))
+	for {
+		if dst, value = appendASCII(dst, value, eachByte*'"', eachByte*'\\'); len(value) == 0 {
+			return dst
 		}
-		var chunk *[step]byte
-		if cap(value) >= step {
-			chunk = (*[step]byte)(value[:step])
-		} else {
-			chunk = new([step]byte)
-			copy(chunk[:], value)
-		}
-		*(*[step]byte)(dst[len(dst) : len(dst)+step]) = *chunk
-		low, high := plainBytes(chunk[:8]), plainBytes(chunk[8:])
-		plain := low + high&-(low>>3)
-		if plain >= len(value) {
-			return dst[:len(dst)+len(value)]
-		}
-		if dst, value = dst[:len(dst)+plain], value[plain:]; plain == step {
-			continue
-		}
-		switch c := value[0]; {
-		case c == '"', c == '\\':
+		if c := value[0]; c == '"' || c == '\\' {
 			dst, value = append(dst, '\\', c), value[1:]
-		default:
+		} else {
 			dst, value = appendUnusual(dst, value)
 		}
 	}
-	return dst
-}
-
-// plainBytes counts how many of eight bytes are printable ASCII that needs no escape, up to the first that is not.
-func plainBytes(text []byte) int {
-	const each = 0x0101010101010101
-	w := binary.LittleEndian.Uint64(text)
-	return bits.TrailingZeros64(((w-each*' ')|(w+each)|((w^each*'"')-each)|((w^each*'\\')-each))&(each*0x80)) >> 3
 }
 
 // appendUnusual appends the control and non-ASCII characters that value begins with.

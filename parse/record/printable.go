@@ -8,36 +8,49 @@ import (
 	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/segmentio/asm/ascii"
 )
 
 // Printable makes data safe to show on one line of a terminal. Control and
 // invisible characters become escapes such as \n, \x1b and \u202e, and bytes
 // that are not UTF-8 become escapes such as \xe9. All else is kept.
 func Printable(data string) string {
-	var shown strings.Builder
-	copied := 0
-	for at := 0; at < len(data); {
-		if data[at]-' ' <= '~'-' ' {
-			at++
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(data[at:])
-		if size == 1 || !isVisible(r) {
-			shown.WriteString(data[copied:at])
-			shown.WriteString(escapeOf(r, data[at]))
-			copied = at + size
-		}
-		at += size
-	}
-	if copied == 0 {
+	if ascii.ValidPrintString(data) {
 		return data
 	}
-	return shown.String() + data[copied:]
+	text, _ := AppendPrintable(nil, []byte(data))
+	return string(text)
+}
+
+// AppendPrintable appends what [Printable] returns, and also gives its [Width].
+// For speed it may read the spare capacity of data, and write to that of dst.
+func AppendPrintable(dst, data []byte) (text []byte, columns int) {
+	for {
+		had := len(dst)
+		if len(data) > 0 && data[0] < utf8.RuneSelf {
+			dst, data = appendASCII(dst, data, 0, 0)
+		}
+		if columns += len(dst) - had; len(data) == 0 {
+			return dst, columns
+		}
+		r, size := utf8.DecodeRune(data)
+		if size > 1 && isVisible(r) {
+			dst, columns = append(dst, data[:size]...), columns+runeWidth(r)
+		} else {
+			escape := escapeOf(r, data[0])
+			dst, columns = append(dst, escape...), columns+len(escape)
+		}
+		data = data[size:]
+	}
 }
 
 func escapeOf(r rune, firstByte byte) string {
 	if r == utf8.RuneError {
 		return fmt.Sprintf(`\x%02x`, firstByte)
+	}
+	if i := strings.IndexRune("\n\r\t", r); i >= 0 {
+		return `\n\r\t`[2*i:][:2]
 	}
 	return strings.Trim(strconv.QuoteRune(r), "'")
 }

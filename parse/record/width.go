@@ -8,19 +8,22 @@ import (
 
 // Width returns how many columns [Printable] text takes on a terminal.
 func Width(text string) (columns int) {
-	const firstCombining = 0x300
 	for _, r := range text {
-		if r < firstCombining {
-			columns++
-			continue
-		}
-		switch kind := width.LookupRune(r).Kind(); {
-		case unicode.Is(unicode.Mn, r):
-		case kind == width.EastAsianWide, kind == width.EastAsianFullwidth:
-			columns += 2
-		default:
-			columns++
-		}
+		columns += runeWidth(r)
 	}
 	return columns
+}
+
+func runeWidth(r rune) int {
+	const firstCombining = 0x300
+	if r < firstCombining {
+		return 1
+	}
+	switch kind := width.LookupRune(r).Kind(); {
+	case unicode.Is(unicode.Mn, r):
+		return 0
+	case kind == width.EastAsianWide, kind == width.EastAsianFullwidth:
+		return 2
+	}
+	return 1
 }
