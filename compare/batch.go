@@ -12,8 +12,7 @@ const lookAhead = 3 << 20
 
 // memoryOf is about how much memory a clone of a batch takes.
 func memoryOf(b *record.Batch) int {
-	return int(unsafe.Sizeof(*b)) + len(b.Raw) + len(b.Spare()) +
-		len(b.Fields())*int(unsafe.Sizeof(record.Field{})) + b.Len()*int(unsafe.Sizeof(record.Row{}))
+	return int(unsafe.Sizeof(*b)) + len(b.Raw) + b.Len()*(b.Columns*int(unsafe.Sizeof(record.Field{}))+int(unsafe.Sizeof(record.Row{})))
 }
 
 // A batch without rows, such as a title or a refused record, counts as one record with no fields.

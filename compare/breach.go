@@ -38,7 +38,7 @@ func (au *audit) describeBreach(f *Finding, cells column.CellErrors) *Finding {
 	a := au.aligner
 	for i := range au.Columns {
 		value := valueAt(&a.loaded, a.paired(), i, true)
-		f.Cells = append(f.Cells, au.cell(i, value, value))
+		au.addCell(i, value, value)
 	}
 	for _, bad := range cells {
 		cell := &f.Cells[bad.Index]

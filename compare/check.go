@@ -30,11 +30,12 @@ func Check(ctx context.Context, r io.Reader, o Options) (*Summary, error) {
 type checker struct {
 	*Tally
 	reader *parse.Reader
-	// problems are those of one batch, and cut has the fields of a refused record.
+	// problems are those of one batch, and reread has the fields of a refused record.
 	problems []problem
-	cut      record.Batch
-	// scanner reads in dialect.
+	reread   record.Batch
+	// scanner and walker read in dialect.
 	scanner scan.Scanner
+	walker  *scan.Walker
 	dialect scan.Dialect
 	hinted  [causeCount]bool
 	// Under a schema, a field gets a column when it first has a problem.
@@ -159,10 +160,12 @@ func (s *checkStage) Commit(b *record.Batch) error {
 	c, rows := s.checker, b
 	c.problems = c.problems[:0]
 	if b.Kind == record.Rejected {
-		rows = c.fieldsOf(b)
-		c.refused(b, rows)
+		c.refused(b)
 	}
 	if s.undecodable >= 0 {
+		if b.Kind == record.Rejected {
+			rows = c.fieldsOf(b)
+		}
 		c.undecodable(b, rows, s.undecodable)
 		slices.SortStableFunc(c.problems, func(p, q problem) int { return cmp.Compare(p.at, q.at) })
 	}

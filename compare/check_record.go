@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/flatiron/flatiron/parse/column"
@@ -11,29 +12,33 @@ import (
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// fieldsOf reads a refused record again. The result has no rows if the record is not well-formed.
-func (c *checker) fieldsOf(refused *record.Batch) *record.Batch {
+// followDialect keeps up with late evidence.
+func (c *checker) followDialect() (columns int) {
 	table := c.reader.Table()
-	if c.cut.Reset(refused.Raw, table.Columns); table.Columns == 0 {
-		return &c.cut
-	}
-	if d := &table.Dialect; c.scanner == nil || d.Quote != c.dialect.Quote || d.Escape != c.dialect.Escape {
-		if c.scanner, c.dialect = nil, *d; d.Positional() {
+	if d := &table.Dialect; table.Columns > 0 && (c.scanner == nil || d.Quote != c.dialect.Quote || d.Escape != c.dialect.Escape) {
+		if c.dialect, c.walker = *d, scan.NewWalker(*d); d.Positional() {
 			c.scanner = scan.NewPositional(table)
 		} else {
 			c.scanner = scan.New(table)
 		}
 	}
-	c.scanner.Scan(&c.cut, refused.Raw, 1, true)
-	return &c.cut
+	return table.Columns
+}
+
+// fieldsOf reads a refused record again. The result has no rows if the record is not well-formed.
+func (c *checker) fieldsOf(refused *record.Batch) *record.Batch {
+	if c.reread.Reset(refused.Raw, c.followDialect()); c.reread.Columns > 0 {
+		c.scanner.Scan(&c.reread, refused.Raw, 1, true)
+	}
+	return &c.reread
 }
 
 // refused notes the problems for which the reader refused a record.
-func (c *checker) refused(b, rows *record.Batch) {
+func (c *checker) refused(b *record.Batch) {
 	err := b.Fault
-	if cells, ok := errors.AsType[column.CellErrors](err); ok && rows.Len() > 0 {
+	if cells := badCells(b); cells != nil && c.fieldsOf(b).Len() > 0 {
 		for _, cell := range cells {
-			c.problems = append(c.problems, c.badValue(b, rows.Record(0), cell))
+			c.problems = append(c.problems, c.badValue(b, c.reread.Record(0), cell))
 		}
 		return
 	}
@@ -49,13 +54,13 @@ func (c *checker) refused(b, rows *record.Batch) {
 	p.line, p.message, p.Hints, p.Value = err.Line, err.Problem(), err.Hints, p.Text
 	p.markCharacter()
 	c.nameField(&p, err)
-	for _, inField := range []error{record.ErrUnclosedQuote, record.ErrTextAfterQuote, record.ErrBareQuote, record.ErrStrayCR} {
-		if errors.Is(err, inField) && !c.bySchema {
-			p.column = c.columnAfter(b.Raw[:at])
-		}
+	if !c.bySchema && slices.ContainsFunc(faultsInField, func(kind error) bool { return errors.Is(err.Err, kind) }) {
+		p.column = c.columnAfter(b.Raw[:at])
 	}
 	c.problems = append(c.problems, p)
 }
+
+var faultsInField = []error{record.ErrUnclosedQuote, record.ErrTextAfterQuote, record.ErrBareQuote, record.ErrStrayCR}
 
 func (f *Fault) markCharacter() {
 	_, size := utf8.DecodeRune(f.Text[f.From:])
@@ -64,8 +69,11 @@ func (f *Fault) markCharacter() {
 
 // nameField completes the problem of a value that a schema does not take.
 func (c *checker) nameField(p *problem, err error) {
+	if !c.bySchema {
+		return
+	}
 	cell, ok := errors.AsType[column.CellError](err)
-	if !ok || !c.bySchema {
+	if !ok {
 		return
 	}
 	if _, known := c.fields[cell.Column]; !known {
@@ -109,9 +117,11 @@ func (c *checker) columnAfter(start []byte) int {
 	if len(start) == 0 {
 		return 0
 	}
-	b := record.Batch{Raw: start}
-	if row, _ := scan.NewWalker(c.dialect).Record(&b, 0, true); row.Next > 0 && len(b.Fields()) <= len(c.Columns) {
-		return len(b.Fields()) - 1
+	if c.followDialect() == 0 {
+		return -1
+	}
+	if next, fields := c.walker.Measure(start, 0); next > 0 && fields <= len(c.Columns) {
+		return fields - 1
 	}
 	return -1
 }

@@ -29,7 +29,7 @@ func (au *audit) describe(m Mark, d damage) *Finding {
 	}
 	got, nulls := a.paired(), a.dialect.Null != ""
 	for i := range max(len(want), len(got)) {
-		f.Cells = append(f.Cells, au.cell(i, valueAt(b, want, i, nulls), valueAt(&a.loaded, got, i, true)))
+		au.addCell(i, valueAt(b, want, i, nulls), valueAt(&a.loaded, got, i, true))
 	}
 	if f.Key = valueAt(b, want, au.key, nulls); b.Kind == record.Rejected {
 		f.Key = valueAt(&a.loaded, got, au.key, true)

@@ -7,6 +7,7 @@ package compare
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -69,8 +70,15 @@ type Cell struct {
 	index int
 }
 
-func (t *Tally) cell(column int, expected, got []byte) Cell {
-	return Cell{t.Columns[column].Name, expected, got, !bytes.Equal(expected, got), column}
+// addCell adds a cell to the finding that is being built.
+func (t *Tally) addCell(column int, expected, got []byte) *Cell {
+	// Setting the fields in place is much quicker than copying a cell there.
+	f := &t.finding
+	f.Cells = slices.Grow(f.Cells, 1)[:len(f.Cells)+1]
+	cell := &f.Cells[len(f.Cells)-1]
+	cell.Column, cell.index = t.Columns[column].Name, column
+	cell.Expected, cell.Got, cell.Damaged = expected, got, !bytes.Equal(expected, got)
+	return cell
 }
 
 // valueAt returns nil for an absent field and, if nulls are told apart, for NULL.

@@ -1,7 +1,11 @@
 package compare
 
 import (
+	"bytes"
+	"reflect"
+
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // A merge walks two tables side by side.
@@ -12,6 +16,9 @@ type merge struct {
 	ofA, ofB      index
 	anchors       func() []anchor
 	nullsForEmpty int64
+	// sameDialect says whether the last dialects that were compared are equal.
+	dialects    [2]*scan.Dialect
+	sameDialect bool
 }
 
 func (m *merge) run() error {
@@ -81,12 +88,16 @@ func (m *merge) match(x, y entry) (same bool, nulls int64) {
 	if x.ended() || y.ended() {
 		return x.ended() && y.ended(), 0
 	}
+	if m.readAlike(x.batch, y.batch) && bytes.Equal(x.text(), y.text()) {
+		return true, 0
+	}
 	left, right := x.fields(), y.fields()
 	if len(left) != len(right) || left == nil {
 		return false, 0
 	}
+	a, b := x.batch.Batch, y.batch.Batch
 	for i, f := range left {
-		if string(x.batch.Value(f)) != string(y.batch.Value(right[i])) {
+		if string(a.Value(f)) != string(b.Value(right[i])) {
 			return false, 0
 		}
 		if (f.Flags^right[i].Flags)&record.Null != 0 {
@@ -97,6 +108,14 @@ func (m *merge) match(x, y entry) (same bool, nulls int64) {
 		nulls = 0
 	}
 	return nulls == 0 || !m.Nulls, nulls
+}
+
+// readAlike reports whether the same text is the same record in both batches, which spares finding their fields.
+func (m *merge) readAlike(a, b *queuedBatch) bool {
+	if pair := [2]*scan.Dialect{a.dialect, b.dialect}; pair != m.dialects {
+		m.dialects, m.sameDialect = pair, a.dialect != nil && reflect.DeepEqual(a.dialect, b.dialect)
+	}
+	return m.sameDialect && a.Columns == b.Columns
 }
 
 // reportGap reports the records that lie before the next match. Those that one
@@ -141,9 +160,9 @@ func (m *merge) reportPair(x, y entry) error {
 	f := m.blankFinding(Mark{Record: m.Records, Column: -1, Cause: gapCause(x, y), Silent: true}, 0)
 	left, right := x.fields(), y.fields()
 	for i := range max(len(left), len(right)) {
-		cell := m.cell(i, valueAt(x.batch, left, i, m.Nulls), valueAt(y.batch, right, i, m.Nulls))
+		cell := m.addCell(i, x.valueAt(left, i, m.Nulls), y.valueAt(right, i, m.Nulls))
 		cell.Damaged = cell.Damaged || (cell.Expected == nil) != (cell.Got == nil) || i >= min(len(left), len(right))
-		if f.Cells = append(f.Cells, cell); cell.Damaged && f.CauseCell < 0 && f.Cause == causeChangedRecord {
+		if cell.Damaged && f.CauseCell < 0 && f.Cause == causeChangedRecord {
 			f.CauseCell = i
 		}
 	}

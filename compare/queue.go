@@ -6,17 +6,35 @@ import (
 	"hash/crc32"
 	"hash/maphash"
 	"io"
+	"reflect"
 	"slices"
 
+	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // An entry is a record in a queue. The zero entry is the end of the file.
 type entry struct {
-	batch *record.Batch
+	batch *queuedBatch
 	row   int
 	// before is the memory that all earlier records would take to hold.
 	before int64
+}
+
+// A queuedBatch is the reader's own until the next is read, and then a copy.
+type queuedBatch struct {
+	*record.Batch
+	dialect *scan.Dialect
+}
+
+func (e entry) text() []byte { return e.batch.Raw[e.batch.Rows[e.row].Start:e.batch.Rows[e.row].End] }
+
+func (e entry) valueAt(fields []record.Field, column int, nulls bool) []byte {
+	if e.ended() {
+		return nil
+	}
+	return valueAt(e.batch.Batch, fields, column, nulls)
 }
 
 func (e entry) ended() bool { return e.batch == nil }
@@ -41,8 +59,10 @@ func (e entry) refusal(file string) string {
 
 // A queue lets a comparison look ahead in a file. It copies a batch only if it must read past it.
 type queue struct {
-	read func() (*record.Batch, error)
-	// ahead holds the records from number head on. The last batch's storage is still the reader's.
+	read    func() (*record.Batch, error)
+	reader  record.Reader
+	dialect *scan.Dialect
+	// ahead holds the records from number head on.
 	ahead, store []entry
 	head, size   int64
 	nextLine     int64
@@ -54,7 +74,7 @@ type queue struct {
 }
 
 func newQueue(ctx context.Context, r record.Reader) *queue {
-	return &queue{read: func() (*record.Batch, error) { return r.Read(ctx) }, nextLine: 1}
+	return &queue{read: func() (*record.Batch, error) { return r.Read(ctx) }, reader: r, nextLine: 1}
 }
 
 func (q *queue) len() int { return len(q.ahead) }
@@ -96,13 +116,13 @@ func (q *queue) line() int64 {
 	if e.ended() {
 		return q.nextLine
 	}
-	return e.batch.LineAt(int(spanOf(e.batch, e.row).Start))
+	return e.batch.LineAt(int(spanOf(e.batch.Batch, e.row).Start))
 }
 
 func (q *queue) fill() {
 	if len(q.ahead) > 0 {
 		last := q.ahead[len(q.ahead)-1].batch
-		*last = *last.Clone()
+		last.Batch = last.Clone()
 	}
 	b, err := q.read()
 	for err == nil && (b.Kind == record.Outside || recordsIn(b) == 0) {
@@ -114,14 +134,25 @@ func (q *queue) fill() {
 		}
 		return
 	}
-	each := int64(memoryOf(b)/recordsIn(b) + indexBytes) // this fills in the fields
-	own := *b
+	own, each := &queuedBatch{b, q.dialectOf(b)}, int64(memoryOf(b)/recordsIn(b)+indexBytes)
 	if len(q.ahead) == 0 {
 		q.store = slices.Grow(q.store, recordsIn(b))
 		q.ahead = q.store
 	}
 	for row := range recordsIn(b) {
-		q.ahead, q.size = append(q.ahead, entry{&own, row, q.size}), q.size+each
+		q.ahead, q.size = append(q.ahead, entry{own, row, q.size}), q.size+each
 	}
 	q.nextLine = b.LineAt(len(b.Raw))
+}
+
+// dialectOf returns nil unless the dialect alone says what the text of b's records holds.
+func (q *queue) dialectOf(b *record.Batch) *scan.Dialect {
+	r, ok := q.reader.(*parse.Reader)
+	if !ok || !b.Sound || b.Kind != record.Records || r.Table().Aligned || r.Table().TrailingDelimiter {
+		return nil
+	}
+	if d := r.Table().Dialect; q.dialect == nil || !reflect.DeepEqual(d, *q.dialect) {
+		q.dialect = &d
+	}
+	return q.dialect
 }

@@ -30,7 +30,7 @@ type rowPair struct {
 func (t *Tally) compareRows(r *rowPair) error {
 	f := t.blankFinding(Mark{Record: t.Records, Column: -1, Silent: r.failure == nil}, r.line)
 	t.Records++
-	f.Cells = t.matchColumns(f.Cells, r.expected, r.got)
+	t.matchColumns(r.expected, r.got)
 	if r.failure == nil && r.problem == "" && !slices.ContainsFunc(f.Cells, func(c Cell) bool { return c.Damaged }) {
 		if r.unknown == "" {
 			return nil
@@ -60,10 +60,10 @@ func (t *Tally) compareRows(r *rowPair) error {
 	return t.report.Add(f)
 }
 
-func (t *Tally) matchColumns(cells []Cell, expected, got []columnValue) []Cell {
+func (t *Tally) matchColumns(expected, got []columnValue) {
 	surplus := func(count int) {
 		for _, n := range got[:count] {
-			cells = append(cells, t.cell(n.column, nil, n.value))
+			t.addCell(n.column, nil, n.value)
 		}
 		got = got[count:]
 	}
@@ -73,10 +73,9 @@ func (t *Tally) matchColumns(cells []Cell, expected, got []columnValue) []Cell {
 			surplus(at)
 			value, got = got[0].value, got[1:]
 		}
-		cells = append(cells, t.cell(want.column, want.value, value))
+		t.addCell(want.column, want.value, value)
 	}
 	surplus(len(got))
-	return cells
 }
 
 // diagnose picks the first damaged cell that shifts others, or else the first damaged cell.

@@ -91,19 +91,22 @@ func (c *cursor) retypeValues(fields []record.Field) {
 	var worst fate
 	var at int
 	for i, f := range fields {
+		if plainlyKept(c.batch.Value(f)) {
+			continue
+		}
 		changed := retype(c.batch.Value(f))
-		if changed == right {
+		if !changed.changes() {
 			continue
 		}
 		fields[i] = c.batch.Keep(int(f.Origin), append(c.batch.Spare(), changed.loaded...), 0)
 		if c.needsValues && isStandIn(changed.loaded) {
 			c.report(scan.Unknown, scan.ConversionError("the value "+changed.reason), i)
 		}
-		if worst == right || worst.outcome == scan.Unknown && changed.outcome == scan.Loaded {
+		if !worst.changes() || worst.outcome == scan.Unknown && changed.outcome == scan.Loaded {
 			worst, at = changed, i
 		}
 	}
-	if worst != right && (worst.outcome == scan.Loaded || !errors.Is(c.load.Problem, scan.ErrEncoding) || c.needsValues) {
+	if worst.changes() && (worst.outcome == scan.Loaded || !errors.Is(c.load.Problem, scan.ErrEncoding) || c.needsValues) {
 		c.report(worst.outcome, scan.ConversionError("the value "+worst.reason), at)
 	}
 }

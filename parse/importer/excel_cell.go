@@ -2,11 +2,8 @@ package importer
 
 import (
 	"bytes"
-	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/flatiron/flatiron/parse/scan"
 )
@@ -22,40 +19,27 @@ func isStandIn(loaded string) bool {
 	return loaded == someDate || loaded == someNumber || loaded == someResult
 }
 
-const (
-	// excelDigits is how many digits a number keeps, and shownDigits how many a whole one shows.
-	excelDigits, shownDigits = 15, 11
-	// longestDate spares longer text the patterns.
-	longestDate = 40
-)
+// excelDigits is how many digits a number keeps, and shownDigits how many a whole one shows.
+const excelDigits, shownDigits = 15, 11
 
-// excelForms are the spellings, other than plain numbers, that Excel does not keep as text. The first match counts.
-var excelForms = sync.OnceValue(func() []excelForm {
-	const (
-		month    = `(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)`
-		upTo12   = `(?:0?[1-9]|1[0-2])`
-		day      = `(?:0?[1-9]|[12]\d|3[01])`
-		longYear = `(?:19|[2-9]\d)\d\d`
-		year     = `(?:\d\d?|` + longYear + `)`
-		clock    = `(?:\d{1,4} *:(?: *\d\d?(?: *: *\d\d?)?(?:\.\d+)?)?(?: [ap]m?)?|(?:0?\d|1[0-2]) [ap]m?)`
-		partial  = upTo12 + `[-/]` + year + `|` + longYear + `[-/]` + upTo12 + `|` + month + `[-/ ]?` + year + `|` + day + `[-/ ]?` + month
-		whole    = day + `[-/]` + upTo12 + `|` + day + `[-/.]` + day + `[-/.]` + year + `|` + longYear + `[-/.]` + upTo12 + `[-/.]` + day +
-			`|` + day + `[-/ ]?` + month + `[-/ ]?` + year + `|` + month + ` ` + day + `, ` + year
-		digits = `(?:\d[\d.]*,[\d,.]*\d|\d*\.?\d+)`
-	)
-	form := func(pattern string, f fate) excelForm {
-		return excelForm{regexp.MustCompile(`(?i)^(?:` + pattern + `)$`), f}
+// plainlyKept is true of most values that [retype] leaves alone, and much quicker: words, and numbers in their shortest spelling.
+func plainlyKept(value []byte) bool {
+	switch {
+	case len(value) == 0:
+		return true
+	case scan.IsLetter(value[0]):
+		return (len(value) > len("false") || value[len(value)-1]|' ' != 'e') && !beginsAsMonth(value)
+	case len(value) > shownDigits:
+		return false
 	}
-	return []excelForm{
-		form(partial, becomes(someDate, "is made a date; which one depends on the regional settings and the year")),
-		form(clock+`|(?:`+partial+`|`+whole+`)(?: +`+clock+`)?`, fate{scan.Unknown, "is read and respelled as a date or time, by the regional settings", someDate}),
-		form(`[-+]?[$€£¥]? ?`+digits+` ?[%€]?|\([$€£¥]?`+digits+`\)|\d+ \d+/\d+`, fate{scan.Unknown, "may be read as a number, by the regional settings", someNumber}),
+	whole, rest := scan.CutDigits(value)
+	if len(whole) == 0 || len(whole) > 1 && whole[0] == '0' {
+		return false
 	}
-})
-
-type excelForm struct {
-	pattern *regexp.Regexp
-	fate    fate
+	if len(rest) > 1 && rest[0] == '.' && rest[len(rest)-1] != '0' {
+		_, rest = scan.CutDigits(rest[1:])
+	}
+	return len(rest) == 0
 }
 
 // retype says what becomes of a value in a cell of the General format.
@@ -67,12 +51,8 @@ func retype(value []byte) fate {
 	if f, ok := retypeNumber(value, text); ok {
 		return f
 	}
-	if len(text) <= longestDate && slices.ContainsFunc(text, scan.IsDigit) && (!scan.IsLetter(text[0]) || beginsAsMonth(text)) {
-		for _, form := range excelForms() {
-			if form.pattern.Match(text) {
-				return form.fate
-			}
-		}
+	if f := retypeForm(text); f.changes() {
+		return f
 	}
 	for _, truth := range [...]string{"TRUE", "FALSE"} {
 		if len(value) == len(truth) && string(value) != truth && bytes.EqualFold(value, []byte(truth)) {
@@ -87,11 +67,6 @@ func retype(value []byte) fate {
 		return fate{scan.Unknown, "may be run as a formula", someResult}
 	}
 	return right
-}
-
-func beginsAsMonth(text []byte) bool {
-	const months = "jan feb mar apr may jun jul aug sep oct nov dec"
-	return len(text) > 3 && strings.Contains(months, string([]byte{text[0] | ' ', text[1] | ' ', text[2] | ' '}))
 }
 
 // retypeNumber reports false unless text, which is value without its blanks, is a plain number.

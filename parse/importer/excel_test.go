@@ -2,12 +2,15 @@ package importer_test
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
 	"github.com/flatiron/flatiron/compare"
 	"github.com/flatiron/flatiron/parse"
+	"github.com/flatiron/flatiron/parse/importer"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
@@ -42,6 +45,31 @@ func TestExcelRetypesValues(t *testing.T) {
 		"+a": result, "-a": result, "@SUM(A1)": result, "\t=1": result,
 	} {
 		try(value, want, scan.Unknown)
+	}
+}
+
+func TestExcelShortcutsChangeNothing(t *testing.T) {
+	random, matched := rand.New(rand.NewPCG(1, 1)), 0
+	for range 100_000 {
+		var text string
+		for range 1 + random.IntN(3) {
+			text += pick(random, "", "-", "-", "/", ".", " ", ":", ", ", "$", " pm", "Mar", "sept ", "of", "street")
+			text += fmt.Sprintf("%0*d", random.IntN(3), random.IntN(pick(random, 3, 14, 34, 100, 2100, 100_000)))
+		}
+		for _, value := range []string{text, pick(random, "tru", "FALS", "x", "0.", "1") + pick(random, "e", "E", text)} {
+			if plainly, really := importer.KeptInExcel(value); plainly && !really {
+				t.Fatalf("%q is taken to be kept", value)
+			}
+		}
+		quick, slow := importer.FormFates(text)
+		if quick != slow {
+			t.Fatalf("%q: got %q, want %q", text, quick, slow)
+		} else if slow != "" {
+			matched++
+		}
+	}
+	if matched < 10_000 {
+		t.Errorf("only %d matched", matched)
 	}
 }
 

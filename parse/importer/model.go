@@ -54,9 +54,6 @@ func newModel(r rules, f File) *model {
 			m.safeLength = min(m.safeLength, col.Length.Size)
 		}
 	}
-	if r.retypes {
-		m.safeLength = -1
-	}
 	m.recodes = r.encoding.String() != f.Encoding.String()
 	m.wholeLine = r.prepare(columnRules{seesLineEnd: true})
 	switch r.style {

@@ -25,7 +25,7 @@ type precheck struct {
 }
 
 func (m *model) Splitting() (s scan.Splitting, only bool) {
-	only = m.quote == "" && m.style == unquoted && m.safeLength == math.MaxInt && !m.recodes && len(m.quirks) == 0
+	only = m.quote == "" && m.style == unquoted && m.safeLength == math.MaxInt && !m.recodes && !m.retypes && len(m.quirks) == 0
 	return scan.Splitting{KeepsSurplus: m.surplus == staysInLastColumn, EmptyIsNull: m.emptyIsNull()}, only
 }
 
@@ -83,14 +83,22 @@ func (p *precheck) safeRecords(b *record.Batch) []bool {
 	}
 	p.markConflicts(b.Raw)
 	p.safe = slices.Grow(p.safe[:0], b.Len())[:b.Len()]
-	looksAtValues := len(p.quirks) > 0 || p.recodes || p.trimsStart || p.skipsBlank || p.longestRow > 0
-	conflict := -1
+	looksAtValues := len(p.quirks) > 0 || p.recodes || p.retypes || p.trimsStart || p.skipsBlank || p.longestRow > 0
+	conflict, failures := -1, 0
 	for i, row := range b.Rows {
 		if conflict < int(row.Start) {
 			conflict = p.conflicts.Next(int(row.Start))
 		}
-		p.safe[i] = conflict >= int(row.End) && p.endsRightly(b.Raw, row) &&
-			(!looksAtValues && int(row.End-row.Start) <= p.safeLength || p.keepsValues(b, i))
+		p.safe[i] = conflict >= int(row.End) && p.endsRightly(b.Raw, row)
+		if p.safe[i] && (looksAtValues || int(row.End-row.Start) > p.safeLength) {
+			// Where nearly every record fails, looking at the values only doubles the work.
+			const patience = 16
+			if p.safe[i] = (failures < patience || failures%patience == 0) && p.keepsValues(b, i); p.safe[i] {
+				failures = 0
+			} else {
+				failures++
+			}
+		}
 	}
 	return p.safe
 }
@@ -125,12 +133,12 @@ func (p *precheck) keepsValues(b *record.Batch, row int) bool {
 	if q, _ := p.firstQuirk(b, line, func() []record.Field { return b.Record(row) }); q != nil {
 		return false
 	}
-	if len(line) <= p.safeLength {
+	if len(line) <= p.safeLength && !p.retypes {
 		return true
 	}
 	for i, f := range b.Record(row) {
-		if col, value := p.column(i), b.Value(f); !col.Length.Holds(value) || col.conversion != nil && col.conversion.convert(value) != right ||
-			p.retypes && retype(value) != right {
+		if col, value := p.column(i), b.Value(f); !col.Length.Holds(value) || col.conversion != nil && col.conversion.convert(value).changes() ||
+			p.retypes && !plainlyKept(value) && retype(value).changes() {
 			return false
 		}
 	}

@@ -46,6 +46,9 @@ type fate struct {
 	loaded string
 }
 
+// changes is f != right, without comparing text.
+func (f fate) changes() bool { return f.outcome != right.outcome }
+
 func fails(reason string) fate           { return fate{outcome: scan.Failed, reason: reason} }
 func unknown(reason string) fate         { return fate{outcome: scan.Unknown, reason: reason} }
 func becomes(loaded, reason string) fate { return fate{scan.Loaded, reason, loaded} }

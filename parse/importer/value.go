@@ -3,6 +3,8 @@ package importer
 import (
 	"bytes"
 	"errors"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/segmentio/asm/ascii"
 
@@ -24,16 +26,13 @@ func (c *cursor) alterValues(afterBOM bool) {
 		c.report(q.outcome, q.problem, column)
 	}
 	recodes := c.recodes && (afterBOM || !ascii.Valid(line))
-	if !afterBOM && !holdsNUL && !recodes && len(line) <= c.safeLength {
-		return
-	}
 	if afterBOM {
 		value := append(append(b.Spare(), c.file.Encoding.BOM()...), b.Value(fields[0])...)
 		fields[0] = b.Keep(0, value, fields[0].Flags&^record.Null)
 	}
-	for i := range fields {
+	for i := 0; i < len(fields) && (afterBOM || holdsNUL || recodes || len(line) > c.safeLength); i++ {
 		f := &fields[i]
-		if recodes && !ascii.Valid(b.Value(*f)) {
+		if recodes && slices.ContainsFunc(b.Value(*f), func(c byte) bool { return c >= utf8.RuneSelf }) {
 			*f = b.Keep(int(f.Origin), misread(b.Spare(), b.Value(*f), c.file.Encoding, c.encoding), f.Flags)
 			c.report(scan.Loaded, scan.ErrEncoding, i)
 		}
@@ -87,7 +86,12 @@ func (c *cursor) convert(f *record.Field, col *columnRules, column int) {
 }
 
 func (m *model) Overflow(i int, value []byte) (width, needed int) {
+	// No misreading makes text more than this many times as long.
+	const mostGrowth = 8
 	limit := m.column(i).Length
+	if limit.Size == 0 || len(value)*mostGrowth <= limit.Size {
+		return 0, 0
+	}
 	if m.recodes {
 		value = misread(nil, value, m.file.Encoding, m.encoding)
 	}
