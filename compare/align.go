@@ -63,7 +63,7 @@ type damage struct {
 	outcome scan.Outcome
 	// overruns says that the importer's row goes on into the next record.
 	overruns bool
-	// split says that the splitter found it, and kept where that has the ends of its cells.
+	// split says that the importer only splits it into one row, and kept where the splitter has the ends of its cells.
 	split bool
 	kept  int32
 }

@@ -174,14 +174,14 @@ func TestNaiveAuditMatchesSplittingStrings(t *testing.T) {
 func TestMasksNameTheSameCausesAsTheModels(t *testing.T) {
 	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 2))
-		file, _, _ := awkwardFile(random, 500, 1+random.IntN(8), awkward)
+		file, _, _ := awkwardFile(random, 500, 1+random.IntN(8), append(awkward, "\r\n", ",\r"))
 		as := []string{"naive", "hive", "bulk-insert"}[seed%3]
 		var fast, slow list
 		wide := lenient()
 		wide.Quote = new("þ")
 		got := audit(t, strings.NewReader(file), as, lenient(), &fast)
 		want := audit(t, strings.NewReader(strings.ReplaceAll(file, `"`, "þ")), as, wide, &slow)
-		if !slices.Equal(fast.brief, slow.brief) || totals(got) != totals(want) || !slices.Equal(got.Columns, want.Columns) {
+		if !slices.Equal(fast.brief, slow.brief) || got.DamagedCells != fast.wrongCells || totals(got) != totals(want) || !slices.Equal(got.Columns, want.Columns) {
 			t.Fatalf("seed %d, %s: %+v, want %+v", seed, as, totals(got), totals(want))
 		}
 	}

@@ -77,17 +77,23 @@ func (c *splitter) kept(at, columns int) (ends, cuts []uint32) {
 }
 
 // checkSplit does the work of reading and judging a record that the importer
-// enters in step. It reports false if the record holds a line break.
+// enters in step. It reports false if it cannot tell where the importer's row ends.
 func (a *aligner) checkSplit(row int, span record.Row) bool {
 	c, text, columns := a.splitter, a.batch.Raw, a.batch.Columns
 	if !c.quotes.Any(int(span.Start), int(span.End)) {
 		return true
 	}
+	rowEnd := span.End
 	if c.breaks.Any(int(span.Start), int(span.End)) {
-		return false
+		if rowEnd = uint32(c.breaks.Next(int(span.Start))); !c.EndsAtLF || text[rowEnd] != '\n' && text[rowEnd+1] != '\n' {
+			return false
+		}
 	}
 	kept := c.split(span, columns)
 	ends, cuts := c.kept(kept, columns)
+	for i := columns - 1; i >= 0 && cuts[i] > rowEnd; i-- {
+		cuts[i] = rowEnd
+	}
 	wrong := a.wrong[:columns]
 	c.values = c.values[:0]
 
@@ -99,15 +105,20 @@ func (a *aligner) checkSplit(row int, span record.Row) bool {
 		}
 		start = ends[column] + 1
 	}
-	d := damage{row: int32(row), at: int32(span.Start), column: int32(column), cause: causeDelimiterInValue, outcome: scan.Loaded, split: true, kept: int32(kept)}
-	if column == columns-1 {
+	d := damage{row: int32(row), at: int32(span.Start), column: int32(column), outcome: scan.Loaded, split: rowEnd == span.End, kept: int32(kept)}
+	switch {
+	case rowEnd < ends[column]:
+		d.cause = causeLineBreakInValue
+	case column < columns-1:
+		d.cause = causeDelimiterInValue
+	default:
 		d.column, d.cause = a.diagnoseFirstQualified(span.Start, ends, cuts)
 	}
 	for from := start; column < columns; column++ {
 		if expected, got := text[start:ends[column]], text[from:cuts[column]]; !c.mayMatch(expected, got) || !bytes.Equal(a.unquote(expected), got) {
 			wrong[column]++
 		}
-		start, from = ends[column]+1, cuts[column]+1
+		start, from = ends[column]+1, min(cuts[column]+1, rowEnd)
 	}
 	a.damage = append(a.damage, d)
 	return true

@@ -25,8 +25,12 @@ type precheck struct {
 }
 
 func (m *model) Splitting() (s scan.Splitting, only bool) {
-	only = m.quote == "" && m.style == unquoted && m.safeLength == math.MaxInt && !m.recodes && !m.retypes && len(m.quirks) == 0
-	return scan.Splitting{KeepsSurplus: m.surplus == staysInLastColumn, EmptyIsNull: m.emptyIsNull()}, only
+	only = m.quote == "" && m.style == unquoted && m.surplus != failsLoad && !m.skipsBlank &&
+		m.safeLength == math.MaxInt && !m.recodes && !m.retypes && len(m.quirks) == 0
+	return scan.Splitting{
+		KeepsSurplus: m.surplus == staysInLastColumn, EmptyIsNull: m.emptyIsNull(),
+		EndsAtLF: m.newline == "" && !m.skipsLineEnds,
+	}, only
 }
 
 func (m *model) Precheck(exceptQuote bool) func(*record.Batch) []bool {

@@ -29,7 +29,7 @@ type Model interface {
 	// With exceptQuote, the file's qualifier is no cause for doubt. The function is not safe for concurrent use.
 	Precheck(exceptQuote bool) func(b *record.Batch) []bool
 	// Splitting reports whether the importer only splits a line at every delimiter, and how. That holds
-	// for a record that has no line break, and that passes the precheck but for its qualifiers.
+	// for a record that passes the precheck but for its qualifiers.
 	Splitting() (how Splitting, only bool)
 }
 
@@ -38,6 +38,8 @@ type Splitting struct {
 	// KeepsSurplus leaves surplus fields in the last column.
 	KeepsSurplus bool
 	EmptyIsNull  bool
+	// EndsAtLF says that any LF or CRLF ends a row, and that a short row is loaded all the same.
+	EndsAtLF bool
 }
 
 // An Outcome is what an importer does with a stretch of text.
