@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"math"
 	"reflect"
 	"strings"
 	"sync"
@@ -67,13 +66,8 @@ func Against(ctx context.Context, r io.Reader, other Other, o Options) (*Summary
 
 // again returns a way to read what is left of source once more. For a pipe, that gives no text.
 func (other Other) again(name string, source io.Reader) func() io.Reader {
-	if file, ok := source.(interface {
-		io.ReaderAt
-		io.Seeker
-	}); ok {
-		if start, err := file.Seek(0, io.SeekCurrent); err == nil {
-			return func() io.Reader { return io.MultiReader(io.NewSectionReader(file, start, math.MaxInt64-start)) }
-		}
+	if reread := rereader(source); reread != nil {
+		return reread
 	}
 	if other.Reopen != nil {
 		return func() io.Reader { return other.Reopen(name) }

@@ -1,7 +1,6 @@
 package compare
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -16,6 +15,8 @@ type schemaAudit struct {
 	*Tally
 	expected, got rowCursor
 	pair          rowPair
+	// departed says that the expected reading has taken a step that BizTalk might not.
+	departed bool
 	// failures counts the units that BizTalk would fail on.
 	failures int
 }
@@ -23,27 +24,30 @@ type schemaAudit struct {
 // auditSchema reads a file twice by o.Schema: as BizTalk would, and with o.Quote,
 // by default a double quote, as the wrap character of the fields that have none.
 func (t *Tally) auditSchema(ctx context.Context, in io.Reader, o parse.Options) error {
-	// Both readings get past a surplus delimiter and a bad message, so that each is reported.
-	quote, shared, columns := cmp.Or(o.Quote, new(`"`)), &tee{source: in}, map[string]int{}
-	o.Repair, o.MaxRejects, o.Notice, o.Reject = nil, nil, nil, func([]byte, *record.Error) error { return nil }
-	a := &schemaAudit{Tally: t, pair: rowPair{quote: *quote}}
-	for side, cursor := range []*rowCursor{&a.expected, &a.got} {
-		parts := *o.Schema
-		if parts.Tolerant, parts.Naive, o.Schema, o.Quote = true, side == 1, &parts, quote; parts.Naive {
-			o.Quote = nil
-		}
-		r, err := parse.Open(ctx, teeReader{shared, side}, o)
-		if err != nil {
+	a, shared := &schemaAudit{Tally: t}, &tee{source: in}
+	first, second := io.Reader(teeReader{shared, 0}), io.Reader(teeReader{shared, 1})
+	reread := rereader(in)
+	if reread != nil {
+		first, second = in, reread()
+	}
+	if err := a.open(ctx, first, second, o); err != nil {
+		return err
+	}
+	if a.expected.next(ctx); reread != nil {
+		a.skipSameRows(ctx)
+	} else {
+		a.got.next(ctx) // a pipe would have to be held for as long as only one reads it
+	}
+	for a.got.err == nil || !a.got.reported {
+		if err := a.step(ctx); err != nil {
 			return err
 		}
-		*cursor = rowCursor{reader: r, columns: columns, batch: new(record.Batch)}
-	}
-	err := t.declare(distinctNames(a.expected.reader.Types(), columns))
-	for a.got.next(ctx); err == nil && a.expected.err == nil && (a.got.err == nil || !a.got.reported); {
-		err = a.step(ctx)
-	}
-	if shared.alone = true; err != nil {
-		return err
+		if a.expected.err != nil {
+			break
+		}
+		if shared.alone = a.got.err != nil && a.got.reported; !shared.alone {
+			a.expected.next(ctx)
+		}
 	}
 	if a.got.err != nil && a.got.reported {
 		t.notef("BizTalk would fail the whole file at line %d, so later records were not compared", a.got.fault.Line)
@@ -59,10 +63,44 @@ func (t *Tally) auditSchema(ctx context.Context, in io.Reader, o parse.Options) 
 	return a.expected.err
 }
 
-// step compares the next expected row, or bad unit, with what BizTalk makes of its text.
+func (a *schemaAudit) open(ctx context.Context, first, second io.Reader, o parse.Options) (err error) {
+	// Both readings get past a surplus delimiter and a bad message, so that each is reported.
+	o.Repair, o.MaxRejects, o.Notice, o.Reject = nil, nil, nil, func([]byte, *record.Error) error { return nil }
+	tolerant, naive, columns := *o.Schema, *o.Schema, map[string]int{}
+	tolerant.Tolerant, tolerant.Naive, tolerant.OnDeparture = true, false, func() { a.departed = true }
+	naive.Tolerant, naive.Naive = true, true
+	o.Schema, o.Quote = &tolerant, cmp.Or(o.Quote, new(`"`))
+	a.pair.quote = *o.Quote
+	if a.expected, err = openCursor(ctx, first, o, columns); err != nil {
+		return err
+	}
+	o.Schema, o.Quote = &naive, nil
+	if a.got, err = openCursor(ctx, second, o, columns); err != nil {
+		return err
+	}
+	return a.declare(distinctNames(a.expected.reader.Types(), columns))
+}
+
+// skipSameRows counts the rows that both readings are sure to agree on. BizTalk's
+// reading is made only if there turns out to be another kind.
+func (a *schemaAudit) skipSameRows(ctx context.Context) {
+	expected, got := &a.expected, &a.got
+	for ; !a.departed && expected.err == nil && expected.fault == nil && expected.tolerated() == nil; expected.next(ctx) {
+		a.Records++
+	}
+	if !a.departed && errors.Is(expected.err, io.EOF) {
+		*got = *expected
+		return
+	}
+	for rows := a.Records; rows >= 0 && got.err == nil && got.fault == nil; rows-- {
+		got.next(ctx)
+	}
+}
+
+// step compares the expected row, or bad unit, with what BizTalk makes of its text.
 func (a *schemaAudit) step(ctx context.Context) error {
 	expected, got, pair := &a.expected, &a.got, &a.pair
-	if expected.next(ctx); expected.err != nil && !errors.Is(expected.err, io.EOF) {
+	if expected.err != nil && !errors.Is(expected.err, io.EOF) {
 		return expected.err
 	}
 	for ; got.err == nil && (got.start < expected.start && got.fault == nil || got.limit <= expected.start); got.next(ctx) {
@@ -127,30 +165,4 @@ func distinctNames(types []*record.Type, columns map[string]int) (names []string
 		}
 	}
 	return names
-}
-
-// A tee lets two readers take turns at one source, and holds what only one has read.
-type tee struct {
-	source io.Reader
-	unread [2]bytes.Buffer
-	// alone says that one of them has stopped.
-	alone bool
-	err   error
-}
-
-type teeReader struct {
-	*tee
-	side int
-}
-
-func (r teeReader) Read(p []byte) (n int, err error) {
-	if own := &r.unread[r.side]; own.Len() > 0 {
-		return own.Read(p)
-	}
-	if r.err == nil {
-		if n, r.err = r.source.Read(p); !r.alone {
-			r.unread[1-r.side].Write(p[:n])
-		}
-	}
-	return n, r.err
 }

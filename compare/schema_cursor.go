@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io"
 	"math"
 	"slices"
 
@@ -25,6 +26,11 @@ type rowCursor struct {
 	// fault is that of a unit that was set aside, or else err if that is in the data. Reported says that a finding has it.
 	fault    *record.Error
 	reported bool
+}
+
+func openCursor(ctx context.Context, source io.Reader, o parse.Options, columns map[string]int) (rowCursor, error) {
+	r, err := parse.Open(ctx, source, o)
+	return rowCursor{reader: r, columns: columns, batch: new(record.Batch)}, err
 }
 
 func (c *rowCursor) next(ctx context.Context) {
@@ -75,8 +81,14 @@ func (c *rowCursor) tolerated() *record.Fault {
 }
 
 func (c *rowCursor) equals(other *rowCursor) bool {
+	if len(c.fields) != len(other.fields) {
+		return false
+	}
+	b, o := c.batch, other.batch
+	sameType := b.Places[c.row].Type.Index == o.Places[other.row].Type.Index
 	for i, f := range c.fields {
-		if len(c.fields) != len(other.fields) || c.name(i) != other.name(i) || !bytes.Equal(c.batch.Value(f), other.batch.Value(other.fields[i])) {
+		sameColumn := sameType && b.Column(c.row, i) == o.Column(other.row, i) || c.name(i) == other.name(i)
+		if !sameColumn || !bytes.Equal(b.Value(f), o.Value(other.fields[i])) {
 			return false
 		}
 	}

@@ -1,6 +1,10 @@
 package compare_test
 
 import (
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -81,6 +85,39 @@ func TestAuditSchemaKnowsWhereBizTalkDiffers(t *testing.T) {
 		s, err := compare.Audit(t.Context(), strings.NewReader(test.file), compare.Options{Options: parse.Options{Schema: &schema.Parts{Body: body}}, Report: &found})
 		if err != nil || found.String() != test.want || s.Unknown != test.unknown {
 			t.Errorf("%s %q: got %q, %d not known, and %v", test.mode, test.file, found.String(), s.Unknown, err)
+		}
+	}
+}
+
+// A pipe is always read twice, and a file only from where the readings may differ.
+func TestAuditSchemaOfAFileIsThatOfAPipe(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	for _, name := range []string{"people", "order"} {
+		body, err := schema.LoadFile(t.Context(), "../testdata/schemas/"+name+".xsd", "")
+		sample, readErr := os.ReadFile("../testdata/schemas/" + name + ".txt")
+		if err != nil || readErr != nil {
+			t.Fatal(err, readErr)
+		}
+		sound := strings.NewReplacer("\r\n", "\r\n", "\n", "\r\n", `"`, "").Replace(string(sample))
+		if name == "people" {
+			sound = "Ann,1 High Street\r\n"
+		}
+		for round := range 200 {
+			file := strings.Repeat(sound, 1+random.IntN(3))
+			at := random.IntN(len(file) + 1)
+			file = file[:at] + []string{"", "", `"`, `"x"`, ",", "\n", "\r", "\r\n", " "}[random.IntN(9)] + file[min(len(file), at+random.IntN(3)):]
+			if round%50 == 0 {
+				file = strings.Repeat(sound, 1_200_000/len(sound)) + file
+			}
+			var found [2]list
+			var outcomes [2]string
+			for i, source := range []io.Reader{strings.NewReader(file), io.MultiReader(strings.NewReader(file))} {
+				s, err := compare.Audit(t.Context(), source, compare.Options{Options: parse.Options{Schema: &schema.Parts{Body: body}}, Report: &found[i]})
+				outcomes[i] = fmt.Sprint(found[i], totals(*s), err)
+			}
+			if outcomes[0] != outcomes[1] {
+				t.Fatalf("%q: got %s, want %s", file[max(0, len(file)-500):], outcomes[0], outcomes[1])
+			}
 		}
 	}
 }

@@ -10,6 +10,13 @@ import (
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
+// depart marks a step that BizTalk might not take.
+func (p *program) depart() {
+	if p.onDeparture != nil {
+		p.onDeparture()
+	}
+}
+
 // leadsInSpeedMode reports whether BizTalk's speed mode makes one optional group
 // of the node and the required siblings after it. A tag after a field needs no such choice.
 func (n *node) leadsInSpeedMode(rest []*node) bool {
@@ -32,7 +39,13 @@ func (c *compiler) speedSequence(n *node, rest []*node) {
 
 // refuseOtherLineEnds spares a literal reading the search of a whole file for a CRLF that it lacks.
 func (m *machine) refuseOtherLineEnds() {
-	if !m.naive || m.Newline != nil || m.body.delimiter == nil || m.body.Delimiter != crlf || m.body.Order != layout.Postfix {
+	if m.Newline != nil || m.body.delimiter == nil || m.body.Delimiter != crlf || m.body.Order != layout.Postfix {
+		return
+	}
+	if !m.naive {
+		if !bytes.Contains(m.text, []byte(crlf)) {
+			m.depart()
+		}
 		return
 	}
 	m.need(lookbackBytes)

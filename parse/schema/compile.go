@@ -24,7 +24,7 @@ func compile(parts Parts, source Source) *program {
 	trees := newTreeBuilder(parts, *cmp.Or(source.Newline, new("")), *cmp.Or(source.Quote, new("")), tolerant)
 	trees.exact = trees.exact || parts.Naive && source.Newline == nil
 	header, body, trailer := trees.buildParts(parts)
-	c := &compiler{program: &program{body: body.node, lookahead: 8, tolerant: tolerant, naive: parts.Naive, validate: parts.Validate}, loop: -1}
+	c := &compiler{program: &program{body: body.node, lookahead: 8, tolerant: tolerant, naive: parts.Naive, validate: parts.Validate, onDeparture: parts.OnDeparture}, loop: -1}
 	c.recovers, c.newline, c.boundary, c.leads = source.Rejects, source.Newline, body.boundary(trees.token(crlf)), slices.Clone(body.openers)
 	body.walk(func(n *node) {
 		if n.tag != nil {
@@ -142,10 +142,13 @@ func (c *compiler) sequence(nodes []*node) {
 		switch {
 		case size > 0:
 			c.positionalFields(nodes[:size])
-		case c.naive && nodes[0].leadsInSpeedMode(nodes[1:]):
+		case !nodes[0].leadsInSpeedMode(nodes[1:]):
+			c.child(nodes[0])
+		case c.naive:
 			c.speedSequence(nodes[0], nodes[1:])
 			return
 		default:
+			c.depart()
 			c.child(nodes[0])
 		}
 		nodes = nodes[max(1, size):]

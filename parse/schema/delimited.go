@@ -14,6 +14,9 @@ func (m *machine) field(in *instruction) bool {
 	n, start := in.node, m.pos
 	if n.wrap != "" {
 		if at := m.findWrap(n); at >= 0 {
+			if n.Wrap == "" {
+				m.depart()
+			}
 			return m.wrappedField(in, at)
 		}
 	}
@@ -40,6 +43,7 @@ func (m *machine) field(in *instruction) bool {
 			kind, floor = escaped, at
 		} else if stray == 0 && n.wrap != "" && (scan.HasToken(rest, n.wrap) || rest[0] == '\r' && n.stops.lines && m.Newline == nil) {
 			stray = at - start
+			m.depart()
 		}
 	}
 	switch {

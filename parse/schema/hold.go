@@ -99,6 +99,8 @@ func (s *Scanner) countReady(oldest choice) int {
 	s.noteSecondMessage(s.events[:oldest.events])
 	full := oldest.pos > maxHeld || oldest.events > maxHeldEvents
 	if s.released = s.released || full || s.messages == nil; !s.several && !s.released {
+		// Growing step by step would leave several times as much garbage.
+		s.events = slices.Grow(s.events, max(0, maxHeldEvents-len(s.events)))
 		return 0
 	}
 	last := s.lastHeadWithText(oldest.events, s.several)
@@ -168,7 +170,14 @@ func (s *Scanner) nextStretch() (events []event, isUnit bool) {
 
 // appendRows adds the rows of the text [start, end), or else none and returns the fault of a value.
 func (s *Scanner) appendRows(b *record.Batch, events []event, start, end int) *record.Error {
-	s.rows = slices.DeleteFunc(append(s.rows[:0], events...), func(e event) bool { return e.isMark() })
+	s.rows = s.rows[:0]
+	for len(events) > 0 {
+		size := 0
+		for size < len(events) && !events[size].isMark() {
+			size++
+		}
+		s.rows, events = append(s.rows, events[:size]...), events[min(size+1, len(events)):]
+	}
 	if len(s.rows) > 0 && s.rows[0].kind == closed {
 		// What ends after a unit gets an empty row, which stays if the unit is set aside.
 		s.rows[0].span = span{uint32(start), uint32(start)}

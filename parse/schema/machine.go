@@ -123,6 +123,7 @@ func (m *machine) run() outcome {
 			}
 		}
 		if !ok && !m.backtrack() {
+			m.depart()
 			return failed
 		}
 	}
@@ -194,6 +195,7 @@ func (m *machine) passCut(t *token) bool {
 	for _, spelling := range t.spellings {
 		if bytes.Equal(rest, trimEndMarks([]byte(spelling))) {
 			m.pos = len(m.text)
+			m.depart()
 			return true
 		}
 	}
@@ -202,9 +204,10 @@ func (m *machine) passCut(t *token) bool {
 
 // isAtEnd allows blank lines after the last record, which BizTalk does not.
 func (m *machine) isAtEnd() bool {
-	if m.naive {
-		return m.onlyLeft("")
+	if atEnd := m.onlyLeft(""); atEnd || m.naive {
+		return atEnd
 	}
+	m.depart()
 	return m.onlyLeft(endMarks + " \t")
 }
 

@@ -34,6 +34,9 @@ type Parts struct {
 	// Naive reads as Microsoft's documentation says BizTalk does, even where that damages values. It is
 	// tolerant, strips every pad, takes line ends literally, and heeds parser_optimization.
 	Naive bool
+	// OnDeparture, if set, is called whenever a tolerant reading takes a step that the naive one might not.
+	// Until then, the two yield the same rows.
+	OnDeparture func()
 }
 
 // Encoding names the body's code page, which is that of a file with no byte order mark.

@@ -60,6 +60,7 @@ type program struct {
 	// tolerant, naive and validate are those of [Parts], and types has the record types of all parts.
 	tolerant, naive, validate bool
 	types                     []*record.Type
+	onDeparture               func()
 
 	// boundary ends a line of the body. The rest is set only for rejects: messages is the loop
 	// of the messages, if there may be several, and leads are the records that can only begin one.

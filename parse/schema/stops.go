@@ -51,7 +51,7 @@ func (s *stops) firstBytes() (begins [256]certainty) {
 	}
 	for _, t := range s.tokens {
 		for _, spelling := range t.spellings {
-			if begins[spelling[0]] = cmp.Or(begins[spelling[0]], maybe); len(spelling) == 1 {
+			if begins[spelling[0]] = cmp.Or(begins[spelling[0]], maybe); len(spelling) == 1 && (t.onRespelling == nil || spelling == t.text) {
 				begins[spelling[0]] = surely
 			}
 		}

@@ -19,6 +19,8 @@ type token struct {
 	spellings []string
 	// endsLine says that its last character is a line break.
 	endsLine bool
+	// onRespelling, if set, hears of each match of another spelling than text.
+	onRespelling func()
 }
 
 // lineEnds says what the line ends in a schema's tokens stand for.
@@ -26,7 +28,8 @@ type lineEnds struct {
 	// given, if set, replaces them.
 	given string
 	// exact is for a schema that gives different meanings to different line ends.
-	exact bool
+	exact        bool
+	onRespelling func()
 }
 
 func isLineEnd(text string) bool { return text == crlf || text == "\n" || text == "\r" }
@@ -49,6 +52,7 @@ func (l lineEnds) token(text string) *token {
 		t.spellings[0] = t.text
 	default:
 		t.spellings = slices.Compact([]string{with(crlf), text, with("\n")})
+		t.onRespelling = l.onRespelling
 	}
 	return t
 }
@@ -65,6 +69,9 @@ func (t *token) match(text []byte) int {
 			size++
 		}
 		if size == len(spelling) {
+			if t.onRespelling != nil && spelling != t.text {
+				t.onRespelling()
+			}
 			return size
 		}
 	}

@@ -96,7 +96,7 @@ type treeBuilder struct {
 }
 
 func newTreeBuilder(p Parts, newline, quote string, folds bool) *treeBuilder {
-	return &treeBuilder{lineEnds{newline, p.mixesLineEnds()}, quote, folds, map[[256]certainty]*[256]certainty{}}
+	return &treeBuilder{lineEnds{newline, p.mixesLineEnds(), p.OnDeparture}, quote, folds, map[[256]certainty]*[256]certainty{}}
 }
 
 // mixesLineEnds reports whether the body gives different meanings to different line ends.

@@ -99,8 +99,10 @@ func (m *machine) restorePads(e *event, start, end int) (from, to int) {
 		}
 	case m.naive:
 	case !n.Right && !n.positional() && to-from > n.Length:
+		m.depart()
 		return from, to // It is longer than padding makes a value, and 100 is not 1.
 	case start == end && n.Column.Type.Numeric():
+		m.depart()
 		return from, from + 1
 	}
 	return start, end
