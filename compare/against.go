@@ -12,6 +12,7 @@ import (
 	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/importer"
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // Other is the second file of a comparison.
@@ -66,8 +67,8 @@ func Against(ctx context.Context, r io.Reader, other Other, o Options) (*Summary
 
 // again returns a way to read what is left of source once more. For a pipe, that gives no text.
 func (other Other) again(name string, source io.Reader) func() io.Reader {
-	if reread := rereader(source); reread != nil {
-		return reread
+	if file := scan.SectionOf(source); file != nil {
+		return func() io.Reader { return io.NewSectionReader(file, 0, file.Size()) }
 	}
 	if other.Reopen != nil {
 		return func() io.Reader { return other.Reopen(name) }

@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"bytes"
 	"fmt"
+	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -69,4 +71,32 @@ func (au *audit) problem(d damage, r *imported) (problem string) {
 		problem = joinProblems(problem, "the row runs on further than the audit looks ahead, so how it ends is a guess")
 	}
 	return problem
+}
+
+// describeSplit gives a finding the cells of a record that checkSplit found damaged.
+func (au *audit) describeSplit(f *Finding, d damage) {
+	a, columns := au.aligner, au.aligner.batch.Columns
+	c, text := a.splitter, a.batch.Raw
+	ends, cuts := c.kept(int(d.kept), columns)
+	c.values = c.values[:0]
+	f.Cells = slices.Grow(f.Cells, columns)[:columns]
+	start, from := uint32(d.at), uint32(d.at)
+	cells, names := f.Cells, au.Columns[:columns]
+	for i := range cells {
+		cell := &cells[i]
+		cell.Column, cell.index = names[i].Name, i
+		expected, got := text[start:ends[i]], text[from:cuts[i]]
+		if len(expected) > 0 && expected[0] == c.quote {
+			expected = a.unquote(expected)
+		}
+		if c.EmptyIsNull && len(got) == 0 {
+			got = nil
+		}
+		cell.Expected, cell.Got = expected, got
+		cell.Damaged = len(expected) != len(got) || len(got) > 0 && &got[0] != &expected[0] && !bytes.Equal(expected, got)
+		start, from = ends[i]+1, cuts[i]+1
+	}
+	if au.key >= 0 {
+		f.Key = f.Cells[au.key].Expected
+	}
 }

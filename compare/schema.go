@@ -8,6 +8,7 @@ import (
 
 	"github.com/flatiron/flatiron/parse"
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // A schemaAudit steps through two readings of one file.
@@ -26,14 +27,14 @@ type schemaAudit struct {
 func (t *Tally) auditSchema(ctx context.Context, in io.Reader, o parse.Options) error {
 	a, shared := &schemaAudit{Tally: t}, &tee{source: in}
 	first, second := io.Reader(teeReader{shared, 0}), io.Reader(teeReader{shared, 1})
-	reread := rereader(in)
-	if reread != nil {
-		first, second = in, reread()
+	file := scan.SectionOf(in)
+	if file != nil {
+		first, second = in, file
 	}
 	if err := a.open(ctx, first, second, o); err != nil {
 		return err
 	}
-	if a.expected.next(ctx); reread != nil {
+	if a.expected.next(ctx); file != nil {
 		a.skipSameRows(ctx)
 	} else {
 		a.got.next(ctx) // a pipe would have to be held for as long as only one reads it

@@ -53,7 +53,7 @@ func Open(ctx context.Context, source io.Reader, options Options) (*Reader, erro
 
 // decode leaves r.input on the text that is to be read, with a sample in its buffer.
 func (r *Reader) decode(source io.Reader) error {
-	r.file = sectionOf(source)
+	r.file = scan.SectionOf(source)
 	source, err := r.watchCodePage(source)
 	if err != nil {
 		return err

@@ -3,25 +3,7 @@ package compare
 import (
 	"bytes"
 	"io"
-	"math"
 )
-
-// rereader returns a way to read what is now left of source once more, or nil if source cannot seek.
-func rereader(source io.Reader) func() io.Reader {
-	file, ok := source.(interface {
-		io.ReaderAt
-		io.Seeker
-	})
-	if !ok {
-		return nil
-	}
-	start, err := file.Seek(0, io.SeekCurrent)
-	if err != nil {
-		return nil
-	}
-	// The MultiReader hides the section's size, which is not the file's.
-	return func() io.Reader { return io.MultiReader(io.NewSectionReader(file, start, math.MaxInt64-start)) }
-}
 
 // A tee lets two readers take turns at one source, and holds what only one has read.
 type tee struct {
