@@ -9,8 +9,8 @@ import (
 
 const (
 	firstBuffer = 4 << 10
-	// usualBuffer leaves room in the second-level cache for masks, fields and output.
-	usualBuffer = 128 << 10
+	// usualBuffer makes the cost of a read small, and still fits the second-level cache.
+	usualBuffer = 256 << 10
 	// spare is room after the text for the writers' wide copies.
 	spare = 64
 )

@@ -24,7 +24,7 @@ func sizeText(size int) string {
 
 // longestRefused is the size of the longest record that can be set aside. It is
 // fixed, so that the outcome does not depend on how the file was buffered.
-func (r *Reader) longestRefused() int { return r.options.MaxRecord + usualBuffer }
+func (r *Reader) longestRefused() int { return r.options.MaxRecord + 128<<10 }
 
 // overruns reports whether finding the fault of the record at text[at] took more than the longest text.
 func (r *Reader) overruns(text []byte, at int, fault record.Fault) bool {

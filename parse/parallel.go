@@ -66,7 +66,7 @@ func (d *drain) readInParallel(ctx context.Context) error {
 		text = io.NewSectionReader(text, bom, text.Size()-bom)
 	}
 	recordSize := r.input.offset / max(r.counts.Records+r.counts.Rejected, 1)
-	size, overlap := min(2*usualBuffer, recordSize*scan.MaxFields*3/4/int64(max(r.table.Columns, 1))), 8*recordSize+1<<10
+	size, overlap := min(usualBuffer, recordSize*scan.MaxFields*3/4/int64(max(r.table.Columns, 1))), 8*recordSize+1<<10
 	// The end of the file is left to be read in order.
 	end := text.Size() - overlap
 	if (end-r.input.offset)/max(size, 1) < fewestChunks || overlap > size {

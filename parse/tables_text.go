@@ -65,7 +65,7 @@ func (t *tableText) bufferSize() int {
 	if t == nil {
 		return usualBuffer
 	}
-	return min(max(2*usualBuffer/max(t.set.reading, 1), firstBuffer), usualBuffer)
+	return min(max(usualBuffer/max(t.set.reading, 1), firstBuffer), usualBuffer)
 }
 
 // release forgets where the text before an offset came from.

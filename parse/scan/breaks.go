@@ -2,6 +2,7 @@ package scan
 
 import (
 	"bytes"
+	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -17,13 +18,8 @@ type LineBreaks struct {
 func (l *LineBreaks) Count(b *record.Batch, d *Dialect) int {
 	l.Inner = l.Inner[:0]
 	if r, ok := b.Index.(*Run); ok && len(r.lineBreak.token) == 1 {
-		if r.step.qualified || r.walker.escape != "" {
-			l.mask = l.mask.resized(blocks(len(b.Raw)))
-			andNot(l.mask, r.breaks, r.fieldEnds)
-			if l.mask.clearFrom(len(b.Raw)); !l.mask.Empty() {
-				l.Inner = appendPositions(l.Inner, l.mask)
-			}
-		}
+		taken, _ := slices.BinarySearch(r.innerBreaks, uint32(len(b.Raw)))
+		l.Inner = append(l.Inner, r.innerBreaks[:taken]...)
 		return b.Len() + len(l.Inner)
 	}
 	lineBreak, last := d.LineBreak(), b.Rows[b.Len()-1]

@@ -10,11 +10,15 @@ import (
 // Fill implements [record.Index].
 func (r *Run) Fill(b *record.Batch) {
 	fields := b.Resize(b.Len() * r.columns)
-	r.listEnds(b)
+	r.ends = r.appendEnds(r.ends[:0], b)
 	for i, row := range b.Rows {
 		ends := r.ends[i*r.columns:][:r.columns]
 		ends[len(ends)-1] = row.End
-		r.fillRow(fields[i*r.columns:], ends, row.Start)
+		if r.step.qualified {
+			r.fillRow(fields[i*r.columns:], ends, row.Start)
+		} else {
+			fillBare(fields[i*r.columns:], ends, row.Start, uint32(len(r.delimiter.token)))
+		}
 	}
 	if d := &r.walker.dialect; d.Trim || d.Null != "" {
 		r.reviseBare(b, fields)
@@ -22,8 +26,9 @@ func (r *Run) Fill(b *record.Batch) {
 	r.unescape(b, fields)
 }
 
-func (r *Run) listEnds(b *record.Batch) {
-	r.ends = appendPositions(r.ends[:0], r.fieldEnds[:min(len(r.fieldEnds), blocks(len(b.Raw)))])
+// appendEnds appends where each field of b ends, and perhaps some after those.
+func (r *Run) appendEnds(dst []uint32, b *record.Batch) []uint32 {
+	return appendPositions(dst, r.fieldEnds[:min(len(r.fieldEnds), blocks(len(b.Raw)))])
 }
 
 // fillRow has no branches, since whether a field is qualified or empty cannot be
@@ -41,6 +46,22 @@ func (r *Run) fillRow(fields []record.Field, ends []uint32, start uint32) {
 		}
 		f := &fields[i]
 		f.Start, f.End, f.Origin, f.Flags = start+inset, end-inset, start, flags
+		start = end + delimiterSize
+	}
+}
+
+// fillBare is fillRow for a run with no qualifier.
+//
+//go:noinline
+func fillBare(fields []record.Field, ends []uint32, start, delimiterSize uint32) {
+	fields = fields[:len(ends)]
+	for i, end := range ends {
+		var flags record.Flags
+		if start == end {
+			flags = record.Null
+		}
+		f := &fields[i]
+		f.Start, f.End, f.Origin, f.Flags = start, end, start, flags
 		start = end + delimiterSize
 	}
 }

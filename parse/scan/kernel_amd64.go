@@ -3,6 +3,8 @@
 package scan
 
 import (
+	"math/bits"
+
 	"golang.org/x/sys/cpu"
 
 	"github.com/flatiron/flatiron/parse/record"
@@ -10,7 +12,7 @@ import (
 
 // Tests turn these off, to run every kernel on one machine.
 var (
-	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT && cpu.X86.HasPCLMULQDQ
+	useAVX2   = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2 && cpu.X86.HasPOPCNT
 	useAVX512 = useAVX2 && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512VBMI2
 )
 
@@ -40,9 +42,10 @@ func memberBlocks(dst Mask, text []byte, s *Set) {
 	}
 }
 
-// searchBlocks marks each of the search's bytes in a mask of its own, in the whole blocks of text.
-func searchBlocks(dst *[4]Mask, text []byte, s *search) found {
-	if !useAVX2 {
+// searchBlocks marks each of the search's bytes in a mask of its own, in the whole blocks
+// of text, and reports whether those have a rare byte.
+func searchBlocks(dst *[4]Mask, text []byte, s *search) (rare bool) {
+	if c := s.chars; !useAVX2 || c[0] == c[1] || c[0] == c[3] || c[1] == c[3] {
 		return searchPortable(dst, text, s)
 	}
 	for _, m := range dst {
@@ -94,16 +97,28 @@ func widest(dst *[8]uint32, positions []uint32, stride, count int) {
 // parity sets each bit of dst to the XOR of m's bits up to and including it.
 // The carry, in and out, is all ones after an odd number of bits.
 func parity(dst, m Mask, carry uint64) uint64 {
-	if useAVX2 {
-		return parityCLMUL(dst[:len(m)], m, carry)
+	n := inVectors(m)
+	if n > 0 {
+		carry = parityAVX2(dst[:n], m[:n], carry)
 	}
-	return parityPortable(dst, m, carry)
+	return parityPortable(dst[n:], m[n:], carry)
 }
+
+// flips says which of four words follow an odd number of bits. It is indexed by a
+// bit for each word that has an odd number itself, and then one for the carry.
+var flips = func() (table [32][4]uint64) {
+	for odd := range uint(len(table)) {
+		for i := range table[odd] {
+			table[odd][i] = -uint64(bits.OnesCount(odd&(16|(1<<i-1))) & 1)
+		}
+	}
+	return table
+}()
 
 // inVectors returns how many of dst's words the mask kernels take. Their twins take the rest.
 func inVectors(dst Mask) int {
 	if useAVX2 {
-		return len(dst) &^ 3
+		return len(dst) &^ 7
 	}
 	return 0
 }
@@ -176,7 +191,7 @@ func memberAVX2(dst Mask, text []byte, s *Set)
 func memberAVX512(dst Mask, text []byte, s *Set)
 
 //go:noescape
-func searchAVX2(dst *[4]Mask, text []byte, s *search) found
+func searchAVX2(dst *[4]Mask, text []byte, s *search) (rare bool)
 
 //go:noescape
 func ranksPOPCNT(dst, before []uint32, m Mask, positions []uint32) (count uint32)
@@ -191,7 +206,7 @@ func positionsAVX2(dst []uint32, m Mask, base uint32) int
 func positionsAVX512(dst []uint32, m Mask, base uint32) int
 
 //go:noescape
-func parityCLMUL(dst, m Mask, carry uint64) uint64
+func parityAVX2(dst, m Mask, carry uint64) uint64
 
 //go:noescape
 func spliceAVX2(dst, text []byte, edits, escapes Mask, pieces *[512]piece) (written int)

@@ -18,16 +18,22 @@ loop:
 done:               \
 	VZEROUPPER
 
-// These combine two masks, four words at a time: a is at SI and b at SI+R8.
-#define EACH_FOUR_WORDS \
-	MOVQ dst_base+0(FP), DI \
-	MOVQ dst_len+8(FP), CX  \
-	MOVQ a_base+24(FP), SI  \
-	MOVQ b_base+48(FP), R8  \
-	SUBQ SI, R8             \
-	SHRQ $2, CX             \
-	EACH                    \
-	VMOVDQU (SI)(R8*1), Y0
+// These combine two masks, eight words at a time: a is at SI and b at SI+R8.
+#define COMBINE(FOUR_WORDS) \
+	MOVQ    dst_base+0(FP), DI \
+	MOVQ    dst_len+8(FP), CX  \
+	MOVQ    a_base+24(FP), SI  \
+	MOVQ    b_base+48(FP), R8  \
+	SUBQ    SI, R8             \
+	SHRQ    $3, CX             \
+	EACH                       \
+	VMOVDQU (SI)(R8*1), Y0     \
+	FOUR_WORDS((SI))           \
+	VMOVDQU Y0, (DI)           \
+	VMOVDQU 32(SI)(R8*1), Y0   \
+	FOUR_WORDS(32(SI))         \
+	VMOVDQU Y0, 32(DI)         \
+	NEXT(64, 64)
 
 // func equalAVX2(dst Mask, text []byte, c byte)
 TEXT ·equalAVX2(SB), NOSPLIT, $0-49
@@ -61,27 +67,28 @@ TEXT ·equalAVX512(SB), NOSPLIT, $0-49
 	NEXT(64, 8)
 	RET
 
-#define EQUAL(char, dst, found) \
-	VPCMPEQB  Y5, char, Y7      \
-	VPCMPEQB  Y6, char, Y8      \
-	VPMOVMSKB Y7, AX            \
-	VPMOVMSKB Y8, BX            \
-	SHLQ      $32, BX           \
-	ORQ       BX, AX            \
-	MOVQ      AX, (dst)(DI*1)   \
-	ORQ       AX, found
+// MARK sets a register to the bits of the bytes that Y7 and Y8 mark.
+#define MARK(register) \
+	VPMOVMSKB Y7, register \
+	VPMOVMSKB Y8, BX       \
+	SHLQ      $32, BX      \
+	ORQ       BX, register
+
+#define EQUAL(char) \
+	VPCMPEQB Y5, char, Y7 \
+	VPCMPEQB Y6, char, Y8
+
+#define OR_FOURTH \
+	VPOR Y10, Y7, Y7 \
+	VPOR Y11, Y8, Y8
 
 #define RARE(text) \
 	VPSHUFB  text, Y4, Y7 \
 	VPCMPEQB text, Y7, Y7 \
 	VPOR     Y7, Y9, Y9
 
-// Negating sets the carry unless the register is zero.
-#define FOUND(register) \
-	NEGQ register \
-	ADCL AX, AX
-
-// func searchAVX2(dst *[4]Mask, text []byte, s *search) found
+// Moving bits out of vectors is the slow part, so the fourth byte is marked as both the first and the second.
+// func searchAVX2(dst *[4]Mask, text []byte, s *search) (rare bool)
 TEXT ·searchAVX2(SB), NOSPLIT, $0-41
 	MOVQ           dst+0(FP), AX
 	MOVQ           (AX), R8
@@ -99,17 +106,26 @@ TEXT ·searchAVX2(SB), NOSPLIT, $0-41
 	VBROADCASTI128 search_rare(AX), Y4
 	VPXOR          Y9, Y9, Y9
 	XORL           DI, DI
-	XORL           DX, DX
-	XORL           R12, R12
-	XORL           R13, R13
-	XORL           R15, R15
 	EACH
 	VMOVDQU (SI), Y5
 	VMOVDQU 32(SI), Y6
-	EQUAL(Y0, R8, DX)
-	EQUAL(Y1, R9, R12)
-	EQUAL(Y2, R10, R13)
-	EQUAL(Y3, R11, R15)
+	VPCMPEQB Y5, Y3, Y10
+	VPCMPEQB Y6, Y3, Y11
+	EQUAL(Y0)
+	OR_FOURTH
+	MARK(AX)
+	EQUAL(Y1)
+	OR_FOURTH
+	MARK(DX)
+	ANDNQ AX, DX, R12
+	ANDNQ DX, AX, R13
+	ANDQ  DX, AX
+	MOVQ  R12, (R8)(DI*1)
+	MOVQ  R13, (R9)(DI*1)
+	MOVQ  AX, (R11)(DI*1)
+	EQUAL(Y2)
+	MARK(AX)
+	MOVQ  AX, (R10)(DI*1)
 	RARE(Y5)
 	RARE(Y6)
 	ADDQ $64, SI
@@ -118,15 +134,9 @@ TEXT ·searchAVX2(SB), NOSPLIT, $0-41
 	JNZ  loop
 
 done:
-	VPMOVMSKB Y9, BX
+	VPTEST Y9, Y9
+	SETNE  rare+40(FP)
 	VZEROUPPER
-	XORL AX, AX
-	FOUND(BX)
-	FOUND(R15)
-	FOUND(R13)
-	FOUND(R12)
-	FOUND(DX)
-	MOVB AX, ret+40(FP)
 	RET
 
 // A shuffle gives 0 for a byte with its top bit set, so Y0 answers for ASCII
@@ -405,54 +415,69 @@ done:
 	VZEROUPPER
 	RET
 
-// A carry-less multiplication by all ones is a prefix XOR.
-// func parityCLMUL(dst, m Mask, carry uint64) uint64
-TEXT ·parityCLMUL(SB), NOSPLIT, $0-64
-	MOVQ     dst_base+0(FP), DI
-	MOVQ     dst_len+8(FP), CX
-	MOVQ     m_base+24(FP), SI
-	MOVQ     carry+48(FP), BX
-	VPCMPEQB X0, X0, X0
+#define XOR_SHIFTED(by) \
+	VPSLLQ $by, Y0, Y1 \
+	VPXOR  Y1, Y0, Y0
+
+// Each word gets its own parity, and is then flipped if those before it are odd.
+// AX has a bit for each of four words that is odd, and BX the carry, as offsets into flips.
+// func parityAVX2(dst, m Mask, carry uint64) uint64
+TEXT ·parityAVX2(SB), NOSPLIT, $0-64
+	MOVQ dst_base+0(FP), DI
+	MOVQ dst_len+8(FP), CX
+	MOVQ m_base+24(FP), SI
+	MOVQ carry+48(FP), BX
+	LEAQ ·flips(SB), R8
+	ANDL $(16*32), BX
+	SHRQ $2, CX
 	EACH
-	VMOVQ      (SI), X1
-	VPCLMULQDQ $0, X0, X1, X1
-	VMOVQ      X1, AX
-	XORQ       AX, BX
-	MOVQ       BX, (DI)
-	SARQ       $63, BX
-	NEXT(8, 8)
+	VMOVDQU   (SI), Y0
+	XOR_SHIFTED(1)
+	XOR_SHIFTED(2)
+	XOR_SHIFTED(4)
+	XOR_SHIFTED(8)
+	XOR_SHIFTED(16)
+	XOR_SHIFTED(32)
+	VMOVMSKPD Y0, AX
+	POPCNTL   AX, DX
+	SHLL      $5, AX
+	ORL       BX, AX
+	VPXOR     (R8)(AX*1), Y0, Y0
+	VMOVDQU   Y0, (DI)
+	SHLL      $9, DX
+	ANDL      $(16*32), DX
+	XORL      DX, BX
+	NEXT(32, 32)
+	SHRL $9, BX
+	NEGQ BX
 	MOVQ BX, ret+56(FP)
 	RET
 
+#define OR(a) VPOR a, Y0, Y0
+
 // func orAVX2(dst, a, b Mask)
 TEXT ·orAVX2(SB), NOSPLIT, $0-72
-	EACH_FOUR_WORDS
-	VPOR    (SI), Y0, Y0
-	VMOVDQU Y0, (DI)
-	NEXT(32, 32)
+	COMBINE(OR)
 	RET
+
+#define AND_NOT(a) VPANDN a, Y0, Y0
 
 // func andNotAVX2(dst, a, b Mask)
 TEXT ·andNotAVX2(SB), NOSPLIT, $0-72
-	EACH_FOUR_WORDS
-	VPANDN  (SI), Y0, Y0
-	VMOVDQU Y0, (DI)
-	NEXT(32, 32)
+	COMBINE(AND_NOT)
 	RET
+
+#define FUNNEL(a) \
+	VMOVDQU a, Y1      \
+	VPSLLVQ Y2, Y1, Y1 \
+	VPSRLVQ Y3, Y0, Y0 \
+	VPOR    Y1, Y0, Y0
 
 // func funnelAVX2(dst, a, b Mask, up, down uint64)
 TEXT ·funnelAVX2(SB), NOSPLIT, $0-88
-	MOVQ         up+72(FP), X2
-	MOVQ         down+80(FP), X3
-	VPBROADCASTQ X2, Y2
-	VPBROADCASTQ X3, Y3
-	EACH_FOUR_WORDS
-	VMOVDQU (SI), Y1
-	VPSLLVQ Y2, Y1, Y1
-	VPSRLVQ Y3, Y0, Y0
-	VPOR    Y1, Y0, Y0
-	VMOVDQU Y0, (DI)
-	NEXT(32, 32)
+	VPBROADCASTQ up+72(FP), Y2
+	VPBROADCASTQ down+80(FP), Y3
+	COMBINE(FUNNEL)
 	RET
 
 #define COPY_BLOCK \

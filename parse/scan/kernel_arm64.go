@@ -11,7 +11,7 @@ func equalBlocks(dst Mask, text []byte, c byte) { equalNEON(dst, text[:len(dst)*
 
 func memberBlocks(dst Mask, text []byte, s *Set) { memberNEON(dst, text[:len(dst)*blockSize], s) }
 
-func searchBlocks(dst *[4]Mask, text []byte, s *search) found {
+func searchBlocks(dst *[4]Mask, text []byte, s *search) (rare bool) {
 	for _, m := range dst {
 		_ = m[:len(text)/blockSize]
 	}
@@ -53,7 +53,7 @@ func equalNEON(dst Mask, text []byte, c byte)
 func memberNEON(dst Mask, text []byte, s *Set)
 
 //go:noescape
-func searchNEON(dst *[4]Mask, text []byte, s *search) found
+func searchNEON(dst *[4]Mask, text []byte, s *search) (rare bool)
 
 //go:noescape
 func parityPMULL(dst, m Mask, carry uint64) uint64

@@ -91,10 +91,9 @@ TEXT ·memberNEON(SB), NOSPLIT, $0-56
 	NEXT
 	RET
 
-#define SEARCH(char, at, seen) \
-	EQUAL(char)    \
-	STORE_WORD(at) \
-	VORR V0.B16, seen.B16, seen.B16
+#define SEARCH(char, at) \
+	EQUAL(char) \
+	STORE_WORD(at)
 
 // V5 keeps a byte's top bit, which puts it past the table in V4, and a look-up there gives 0.
 #define RARE(bytes) \
@@ -103,15 +102,7 @@ TEXT ·memberNEON(SB), NOSPLIT, $0-56
 	VCMEQ bytes.B16, V0.B16, V0.B16 \
 	VORR  V0.B16, V28.B16, V28.B16
 
-// This shifts a bit into R0, which is set if the register is not all zeros.
-#define FOUND(seen) \
-	VMOV seen.D[0], R3 \
-	VMOV seen.D[1], R4 \
-	ORR  R4, R3        \
-	CMP  $1, R3        \
-	ADC  R0, R0
-
-// func searchNEON(dst *[4]Mask, text []byte, s *search) found
+// func searchNEON(dst *[4]Mask, text []byte, s *search) (rare bool)
 TEXT ·searchNEON(SB), NOSPLIT, $0-41
 	MOVD  dst+0(FP), R0
 	MOVD  (R0), R5
@@ -127,28 +118,23 @@ TEXT ·searchNEON(SB), NOSPLIT, $0-41
 	ADD   $search_rare, R0, R3
 	VLD1  (R3), [V4.B16]
 	VMOVI $0x8F, V5.B16
-	VMOVI $0, V24.B16
-	VMOVI $0, V25.B16
-	VMOVI $0, V26.B16
-	VMOVI $0, V27.B16
 	VMOVI $0, V28.B16
 	EACH_BLOCK
-	SEARCH(V16, R5, V24)
-	SEARCH(V17, R6, V25)
-	SEARCH(V18, R7, V26)
-	SEARCH(V19, R8, V27)
+	SEARCH(V16, R5)
+	SEARCH(V17, R6)
+	SEARCH(V18, R7)
+	SEARCH(V19, R8)
 	RARE(V20)
 	RARE(V21)
 	RARE(V22)
 	RARE(V23)
 	NEXT
-	MOVD ZR, R0
-	FOUND(V28)
-	FOUND(V27)
-	FOUND(V26)
-	FOUND(V25)
-	FOUND(V24)
-	MOVB R0, ret+40(FP)
+	VMOV V28.D[0], R3
+	VMOV V28.D[1], R4
+	ORR  R4, R3
+	CMP  $0, R3
+	CSET NE, R0
+	MOVB R0, rare+40(FP)
 	RET
 
 // A carry-less multiplication by all ones is a prefix XOR.

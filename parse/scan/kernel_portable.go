@@ -44,19 +44,15 @@ func memberPortable(dst Mask, text []byte, s *Set) {
 	}
 }
 
-func searchPortable(dst *[4]Mask, text []byte, s *search) (f found) {
+func searchPortable(dst *[4]Mask, text []byte, s *search) (rare bool) {
 	words := len(text) / blockSize
 	for i, m := range dst {
-		if equalBlocks(m[:words], text, s.chars[i]); !m[:words].Empty() {
-			f |= 1 << i
-		}
+		equalBlocks(m[:words], text, s.chars[i])
 	}
 	for _, c := range s.rare {
-		if s.isRare(c) && bytes.IndexByte(text[:words*blockSize], c) >= 0 {
-			return f | foundRare
-		}
+		rare = rare || s.isRare(c) && bytes.IndexByte(text[:words*blockSize], c) >= 0
 	}
-	return f
+	return rare
 }
 
 func ranksPortable(dst, before []uint32, m Mask, positions []uint32) (count uint32) {

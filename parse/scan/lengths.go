@@ -13,8 +13,7 @@ func (r *Run) Longer(b *record.Batch, lengths []uint32, visit func(column int, v
 	// With the end of a line before the first, each field lies between two ends.
 	var steps [8]uint32
 	lineBreak, delimiter := uint32(len(r.lineBreak.token)), uint32(len(d.Delimiter))
-	r.positions = appendPositions(append(r.positions[:0], -lineBreak), r.fieldEnds[:min(len(r.fieldEnds), blocks(len(b.Raw)))])
-	r.positions = append(r.positions, steps[:]...)
+	r.positions = append(r.appendEnds(append(r.positions[:0], -lineBreak), b), steps[:]...)
 	for column, gap := 0, lineBreak; column < r.columns; column, gap = column+1, delimiter {
 		if column%len(steps) == 0 {
 			widest(&steps, r.positions[column:], r.columns, b.Len())

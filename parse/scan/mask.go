@@ -1,9 +1,11 @@
 package scan
 
 import (
+	"bytes"
 	"math"
 	"math/bits"
 	"slices"
+	"unsafe"
 )
 
 // blockSize is how many bytes one mask word describes.
@@ -12,7 +14,7 @@ const blockSize = 64
 // A Mask has one bit per byte of a text, least significant first.
 type Mask []uint64
 
-func blocks(bytes int) int { return (bytes + blockSize - 1) / blockSize }
+func blocks(size int) int { return (size + blockSize - 1) / blockSize }
 
 func (m Mask) resized(words int) Mask { return slices.Grow(m, max(0, words-len(m)))[:words] }
 
@@ -39,7 +41,14 @@ func (m Mask) Any(start, end int) bool {
 }
 
 // Empty reports whether no bit is set.
-func (m Mask) Empty() bool { return m.Next(0) == math.MaxInt }
+func (m Mask) Empty() bool { return len(m) == 0 || m[0] == 0 && m[1:].equal(m[:len(m)-1]) }
+
+// equal compares bytes, which is done in vectors.
+func (m Mask) equal(other Mask) bool { return bytes.Equal(m.bytes(), other.bytes()) }
+
+func (m Mask) bytes() []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(m))), len(m)*blockSize/8)
+}
 
 // Count returns the number of set bits.
 func (m Mask) Count() (count int) {

@@ -25,9 +25,10 @@ type Run struct {
 	// These cover the whole run. Pairs marks the second of two doubled
 	// qualifiers, and escapes each escape character that is in force.
 	quotes, pairs, escapes Mask
-	// breaks marks every line break, and found is what the search found.
-	breaks Mask
-	found  found
+	// innerBreaks lists the line breaks that end no record.
+	innerBreaks []uint32
+	// found is what the search found.
+	found found
 	// fieldEnds marks the delimiter or line break after each field. Ends lists them, once fields are asked for.
 	fieldEnds Mask
 	ends      []uint32
@@ -59,14 +60,14 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (unsound bool) {
 	b.Reset(text, r.columns)
 	b.Index = r
 	r.endCount, r.step.carry, r.step.qualified = 0, carries{lineBreak: 1}, false
-	r.quotes, r.pairs, r.escapes, r.breaks, r.found = r.quotes[:0], r.pairs[:0], r.escapes[:0], r.breaks[:0], 0
+	r.quotes, r.pairs, r.escapes, r.innerBreaks, r.found = r.quotes[:0], r.pairs[:0], r.escapes[:0], r.innerBreaks[:0], 0
 	taken := 0
 	for from, size := 0, max(firstStep, limit/4&^(blockSize-1)); from < len(text) && taken < limit && !unsound && b.Len()*r.columns < MaxFields; size *= 2 {
 		size = min(size, longestStep, blocks(max(limit-from, from-taken, firstStep))*blockSize)
 		to := min(from+size, len(text))
 		if from >= longRun {
 			// Growing step by step would leave several times the masks' size as garbage.
-			for _, m := range [...]*Mask{&r.quotes, &r.pairs, &r.fieldEnds, &r.breaks} {
+			for _, m := range [...]*Mask{&r.quotes, &r.pairs, &r.fieldEnds} {
 				*m = slices.Grow(*m, blocks(len(text))+1-len(*m))
 			}
 		}
@@ -94,7 +95,7 @@ func (r *Run) scan(b *record.Batch, text []byte, limit int) (unsound bool) {
 // counts the field ends before each line break, which is far less than listing them.
 func (r *Run) takeRows(b *record.Batch, from, sound int) bool {
 	ends, columns := r.step.delimiters, uint32(r.columns)
-	r.positions = appendPositions(r.positions[:0], r.step.breaks)
+	r.listBreaks(uint32(from))
 	r.ranks, r.endsBefore = slices.Grow(r.ranks[:0], len(r.positions))[:len(r.positions)], slices.Grow(r.endsBefore[:0], len(ends))
 	// These count from the start of the step.
 	count, want := ranks(r.ranks, r.endsBefore[:len(ends)], ends, r.positions), uint32(b.Len()+1)*columns-r.endCount
@@ -112,6 +113,23 @@ func (r *Run) takeRows(b *record.Batch, from, sound int) bool {
 	}
 	r.appendRows(b, r.positions[:taken], uint32(from))
 	return taken == len(r.positions) && count < want
+}
+
+// listBreaks sets r.positions to the line breaks that end records, counted from
+// the step's start at base. It adds the others to r.innerBreaks.
+func (r *Run) listBreaks(base uint32) {
+	s := &r.step
+	if r.positions = appendPositions(r.positions[:0], s.allBreaks); s.allBreaks.equal(s.breaks) {
+		return
+	}
+	// Each goes to both lists and only one grows, since a branch would be mispredicted.
+	all, had, ends := r.positions, len(r.innerBreaks), 0
+	inner := slices.Grow(r.innerBreaks, len(all))[:had+len(all)]
+	for i, at := range all {
+		all[ends], inner[had+i-ends] = at, base+at
+		ends += int(s.breaks.bit(at))
+	}
+	r.positions, r.innerBreaks = all[:ends], inner[:len(inner)-ends]
 }
 
 // appendRows appends a row for each line break, which is counted from base.

@@ -36,21 +36,30 @@ func newSearch(chars [4]byte) search {
 func (s *search) isRare(c byte) bool { return c < 0x80 && s.rare[c&15] == c }
 
 // find fills masks that have the length for text.
-func (s *search) find(dst [4]Mask, text []byte) found {
-	f := searchBlocks(&dst, text, s)
+func (s *search) find(dst [4]Mask, text []byte) (f found) {
+	rare := searchBlocks(&dst, text, s)
 	if size := len(text) % blockSize; size > 0 {
 		// The last byte fills up its block, so that nothing is found that the text lacks.
 		var tail [blockSize]byte
 		for i := copy(tail[:], text[len(text)-size:]); i < blockSize; i++ {
 			tail[i] = tail[size-1]
 		}
+		last := dst
 		for i, m := range dst {
-			dst[i] = m[len(m)-1:]
+			last[i] = m[len(m)-1:]
 		}
-		f |= searchBlocks(&dst, tail[:], s)
+		rare = searchBlocks(&last, tail[:], s) || rare
 		for _, m := range dst {
-			m[0] &= 1<<size - 1
+			m.clearFrom(size)
 		}
+	}
+	for i, m := range dst {
+		if !m.Empty() {
+			f |= 1 << i
+		}
+	}
+	if rare {
+		f |= foundRare
 	}
 	return f
 }

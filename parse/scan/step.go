@@ -3,12 +3,13 @@ package scan
 import (
 	"math"
 	"math/bits"
-	"slices"
 )
 
 // A step holds the masks of the stretch of text being checked.
 type step struct {
 	delimiters, breaks, returns Mask
+	// allBreaks keeps the line breaks that are data too.
+	allBreaks Mask
 	// hidden marks escaped qualifiers.
 	hidden                          Mask
 	inside, closing, loose, shifted Mask
@@ -48,7 +49,7 @@ func (r *Run) classify(text []byte, from, to int) {
 		s.hasReturns = false
 		clear(s.returns)
 	}
-	r.breaks = append(r.breaks, s.breaks...)
+	s.allBreaks = append(s.allBreaks[:0], s.breaks...)
 	if r.walker.escape != "" {
 		r.escapes = r.escapes.resized(first + words)
 		r.hideEscaped(Equal(r.escapes[first:], text[from:to], r.walker.escape[0]), quotes)
@@ -121,6 +122,9 @@ func (r *Run) check(first int) (fault int) {
 		return fault
 	}
 	andNot(s.shifted, shift(s.shifted, s.returns, 1, &c.cr), s.breaks)
+	if s.shifted.Empty() {
+		return fault
+	}
 	return min(fault, s.shifted.Next(0))
 }
 
@@ -133,11 +137,9 @@ func (r *Run) checkQualifiers(first int) (fault int) {
 	// Stray qualifiers open where no field begins.
 	stray := r.pairs[first:]
 	andNot(stray, quotes, s.closing)
-	andNot(stray, stray, shift(s.shifted, s.delimiters, len(r.delimiter.token), &c.delimiter))
-	andNot(stray, stray, shift(s.shifted, s.breaks, len(r.lineBreak.token), &c.lineBreak))
+	andNot(stray, stray, r.markFieldEnds())
 
 	// Loose bytes follow a closing qualifier and end no field.
-	or(s.delimiters, s.delimiters, s.breaks)
 	andNot(s.loose, shift(s.loose, s.closing, len(r.quote.token), &c.closing), s.delimiters)
 	if s.hasReturns {
 		andNot(s.loose, s.loose, s.returns)
@@ -147,10 +149,23 @@ func (r *Run) checkQualifiers(first int) (fault int) {
 	if !r.walker.doubles {
 		return min(stray.Next(0), s.loose.Next(0))
 	}
-	if slices.Equal(stray, s.loose) {
+	if stray.equal(s.loose) {
 		return math.MaxInt
 	}
 	andNot(s.shifted, stray, s.loose)
 	andNot(s.loose, s.loose, stray)
 	return min(s.shifted.Next(0), s.loose.Next(0))
+}
+
+// markFieldEnds adds the step's line breaks to its delimiters, and returns the mask of the bytes that follow either.
+func (r *Run) markFieldEnds() (starts Mask) {
+	s, c := &r.step, &r.step.carry
+	if size := len(r.delimiter.token); size == len(r.lineBreak.token) {
+		or(s.delimiters, s.delimiters, s.breaks)
+		c.delimiter, c.lineBreak = c.delimiter|c.lineBreak, 0
+		return shift(s.shifted, s.delimiters, size, &c.delimiter)
+	}
+	or(s.shifted, shift(s.shifted, s.delimiters, len(r.delimiter.token), &c.delimiter), shift(s.loose, s.breaks, len(r.lineBreak.token), &c.lineBreak))
+	or(s.delimiters, s.delimiters, s.breaks)
+	return s.shifted
 }
