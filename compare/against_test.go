@@ -124,3 +124,15 @@ func TestAgainstSaysWhichFileFailed(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSameTextInAnotherDialectDiffers(t *testing.T) {
+	const file = "a,b\n1,'x'\n2,y\n"
+	other := lenient()
+	other.Quote = new("'")
+	var found list
+	tally := compare.NewTally(compare.Subject{}, &found)
+	err := tally.CompareFiles(t.Context(), open(t, strings.NewReader(file), lenient()), open(t, strings.NewReader(file), other), compare.AgainstOptions{})
+	if err != nil || found.String() != "2 changed-record in b" {
+		t.Errorf("found %q, and %v", found.String(), err)
+	}
+}

@@ -21,7 +21,7 @@ type aligner struct {
 	knowsQuote bool
 	// missesLineEnds says that it does not know the file's line end.
 	missesLineEnds bool
-	// retypes says that it changes values for their own sake, so its problem names the cause.
+	// retypes says that it makes numbers and dates of text, so its own problem names the cause.
 	retypes  bool
 	precheck func(*record.Batch) []bool
 	// splitter is nil unless the importer only splits lines.
@@ -44,18 +44,16 @@ type aligner struct {
 type position struct {
 	// row is the next record, and at is where the importer's next row begins.
 	row, at int
-	// lastRow describes the last row, for the records that it reaches into.
-	lastRow lastRow
+	// last is the outcome of the last row, for the records that it reaches into.
+	last scan.Outcome
 }
 
-type lastRow struct{ outcome scan.Outcome }
-
-func (r lastRow) dropped() bool { return r.outcome == scan.Skipped || r.outcome == scan.Ended }
+func dropped(outcome scan.Outcome) bool { return outcome == scan.Skipped || outcome == scan.Ended }
 
 // stops is true unless the importer is known to go on with no error.
 func stops(outcome scan.Outcome) bool { return outcome == scan.Failed || outcome == scan.Unknown }
 
-// A damage is enough to count a damaged record, and to read it again for a finding.
+// A damage describes a damaged record well enough to count it, and to read it again for a finding.
 type damage struct {
 	row, at, column int32
 	cause           Cause
@@ -73,10 +71,10 @@ type imported struct {
 	// paired is the first row, and worst is the first load with the gravest problem.
 	paired, worst scan.Load
 	// rows counts all the rows, and filled says that one of them holds a value.
-	rows    int
-	filled  bool
-	next    int
-	lastRow lastRow
+	rows   int
+	filled bool
+	next   int
+	last   scan.Outcome
 }
 
 func newAligner(model scan.Model, d scan.Dialect, columns int) *aligner {
@@ -118,12 +116,12 @@ func (a *aligner) align(p position) position {
 			p.at = int(span.Next)
 			continue
 		}
-		r = imported{next: p.at, lastRow: p.lastRow}
+		r = imported{next: p.at, last: p.last}
 		if !a.read(&r, span, 1) {
 			break
 		}
 		a.check(p, span, &r)
-		p.at, p.lastRow = r.next, r.lastRow
+		p.at, p.last = r.next, r.last
 	}
 	return p
 }
@@ -162,7 +160,7 @@ func (a *aligner) read(r *imported, span record.Row, keep int) bool {
 const pastTheEnd = 1<<31 - 1
 
 func (r *imported) add(load scan.Load) {
-	if r.next, r.lastRow = int(load.Next), (lastRow{load.Outcome}); !r.lastRow.dropped() {
+	if r.next, r.last = int(load.Next), load.Outcome; !dropped(r.last) {
 		if r.rows++; r.rows == 1 {
 			r.paired = load
 		}
@@ -184,8 +182,8 @@ func (a *aligner) check(p position, span record.Row, r *imported) {
 	d := damage{row: int32(p.row), at: int32(p.at), column: -1, outcome: scan.Loaded, overruns: r.next > int(span.Next)}
 	if r.stops() {
 		d.outcome = r.worst.Outcome
-	} else if late && stops(p.lastRow.outcome) {
-		d.outcome = p.lastRow.outcome
+	} else if late && stops(p.last) {
+		d.outcome = p.last
 	}
 	switch b.Kind {
 	case record.Outside, record.Header:
@@ -212,7 +210,7 @@ func (a *aligner) check(p position, span record.Row, r *imported) {
 			return
 		case a.missesLineEnds && (late || r.rows == 0):
 			d.cause = causeLineEnd
-		case late && !p.lastRow.dropped():
+		case late && !dropped(p.last):
 			d.cause = causeSwallowed
 		case late || r.rows == 0:
 			d.cause = causeDropped

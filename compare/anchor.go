@@ -53,14 +53,14 @@ func fingerprints(q *queue) map[uint64]int64 {
 	return numbers
 }
 
-// lead is how many more records the first file has than the second, up to the nearest anchor ahead.
-func (m *merge) lead() (lead int64) {
+// surplus is how many more records the first file has than the second, up to the nearest anchor ahead.
+func (m *merge) surplus() (surplus int64) {
 	nearest := int64(math.MaxInt64)
-	for _, l := range m.anchors() {
-		inA, inB := l.inA-m.a.head, l.inB-m.b.head
-		if min(inA, inB) >= 0 && (inA+inB < nearest || inA+inB == nearest && inA-inB > lead) {
-			nearest, lead = inA+inB, inA-inB
+	for _, at := range m.anchors() {
+		inA, inB := at.inA-m.a.head, at.inB-m.b.head
+		if min(inA, inB) >= 0 && (inA+inB < nearest || inA+inB == nearest && inA-inB > surplus) {
+			nearest, surplus = inA+inB, inA-inB
 		}
 	}
-	return lead
+	return surplus
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// An audit is the part of the work that goes in file order.
+// An audit does the part of the work that must go in file order.
 type audit struct {
 	*Tally
 	// aligner is the latest stage's.
@@ -26,7 +26,7 @@ type audit struct {
 	sheetRecords int64
 }
 
-// A stage aligns a batch on the guess that the importer enters it in step. It nearly always does.
+// A stage aligns a batch on the guess that a row of the importer begins where the batch does, as it nearly always will.
 type stage struct {
 	*audit
 	aligner *aligner
@@ -126,9 +126,9 @@ func (au *audit) measure(b *record.Batch, row int) {
 func (p position) past(length int) position {
 	switch {
 	case p.at == pastTheEnd:
-		return position{at: pastTheEnd, lastRow: p.lastRow}
+		return position{at: pastTheEnd, last: p.last}
 	case p.at > length:
-		return position{at: p.at - length, lastRow: p.lastRow}
+		return position{at: p.at - length, last: p.last}
 	}
 	return position{}
 }

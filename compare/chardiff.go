@@ -9,6 +9,7 @@ import (
 // diff marks the characters that only one of two values has.
 func (d *cellDiff) diff(expected, got []byte) {
 	d.expected, d.got = d.expected[:0], d.got[:0]
+	// The general diff is slow, and pairs characters that are equal only by chance.
 	if !d.markEnds(expected, got) && !d.markQuotes(expected, got) {
 		d.expected, d.got = d.expected[:0], d.got[:0]
 		d.generalDiff(expected, got)
@@ -91,6 +92,7 @@ func (d *cellDiff) markQuotes(expected, got []byte) bool {
 	}
 }
 
+// blankness ranks a line break above a blank, and that above all else.
 func blankness(c byte) int {
 	switch c {
 	case '\r', '\n':

@@ -26,7 +26,7 @@ func Check(ctx context.Context, r io.Reader, o Options) (*Summary, error) {
 	})
 }
 
-// A checker turns what a reader refuses into findings.
+// A checker turns the records that a reader refuses into findings.
 type checker struct {
 	*Tally
 	reader *parse.Reader
@@ -41,8 +41,8 @@ type checker struct {
 	// Under a schema, a field gets a column when it first has a problem.
 	bySchema bool
 	fields   map[string]int
-	// passed counts the records so far.
-	passed int64
+	// recordsSoFar counts the refused ones too.
+	recordsSoFar int64
 }
 
 // A problem is a finding before it is counted.
@@ -100,7 +100,7 @@ func (c *checker) failure(err error) error {
 		}
 		return nil
 	}
-	p := problem{cause: causeLayout, column: -1, line: 1, record: max(c.passed-1, 0)}
+	p := problem{cause: causeLayout, column: -1, line: 1, record: max(c.recordsSoFar-1, 0)}
 	if placed, ok := errors.AsType[*record.Error](err); ok {
 		p.line, p.message, p.cause = placed.Line, placed.Problem(), failureCause(placed)
 		if text := placed.Before + placed.After; text != "" {
@@ -176,9 +176,9 @@ func (s *checkStage) Commit(b *record.Batch) error {
 	}
 	switch b.Kind {
 	case record.Records:
-		c.passed += int64(b.Len())
+		c.recordsSoFar += int64(b.Len())
 	case record.Rejected:
-		c.passed++
+		c.recordsSoFar++
 	}
 	return nil
 }

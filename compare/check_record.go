@@ -12,7 +12,7 @@ import (
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// followDialect keeps up with late evidence.
+// followDialect makes the scanner and the walker anew if the reader has changed its dialect.
 func (c *checker) followDialect() (columns int) {
 	table := c.reader.Table()
 	if d := &table.Dialect; table.Columns > 0 && (c.scanner == nil || d.Quote != c.dialect.Quote || d.Escape != c.dialect.Escape) {
@@ -102,7 +102,7 @@ func (c *checker) badValue(b *record.Batch, fields []record.Field, cell column.C
 	return p
 }
 
-// ruleCause relies on the two packages' using the same names.
+// ruleCause finds the cause by its name, which is the same in both packages.
 func ruleCause(broken column.Cause) Cause {
 	for cause := causeSyntax; cause <= causeControlTotal; cause++ {
 		if cause.String() == string(broken) {
@@ -131,7 +131,7 @@ func (c *checker) problemAt(b *record.Batch, start, end, from, to int) problem {
 	text := bytes.TrimRight(b.Raw[start:end], "\r\n")
 	return problem{
 		Fault: Fault{Text: text, From: min(from-start, len(text)), To: min(to-start, len(text))},
-		cause: causeSyntax, column: -1, line: b.LineAt(from), record: c.passed, at: from,
+		cause: causeSyntax, column: -1, line: b.LineAt(from), record: c.recordsSoFar, at: from,
 	}
 }
 

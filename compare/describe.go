@@ -76,9 +76,9 @@ func (au *audit) problem(d damage, r *imported) (problem string) {
 // describeSplit gives a finding the cells of a record that checkSplit found damaged.
 func (au *audit) describeSplit(f *Finding, d damage) {
 	a, columns := au.aligner, au.aligner.batch.Columns
-	c, text := a.splitter, a.batch.Raw
-	ends, cuts := c.kept(int(d.kept), columns)
-	c.values = c.values[:0]
+	s, text := a.splitter, a.batch.Raw
+	ends, cuts := s.kept(int(d.kept), columns)
+	s.values = s.values[:0]
 	f.Cells = slices.Grow(f.Cells, columns)[:columns]
 	start, from := uint32(d.at), uint32(d.at)
 	cells, names := f.Cells, au.Columns[:columns]
@@ -86,10 +86,10 @@ func (au *audit) describeSplit(f *Finding, d damage) {
 		cell := &cells[i]
 		cell.Column, cell.index = names[i].Name, i
 		expected, got := text[start:ends[i]], text[from:cuts[i]]
-		if len(expected) > 0 && expected[0] == c.quote {
+		if len(expected) > 0 && expected[0] == s.quote {
 			expected = a.unquote(expected)
 		}
-		if c.EmptyIsNull && len(got) == 0 {
+		if s.EmptyIsNull && len(got) == 0 {
 			got = nil
 		}
 		cell.Expected, cell.Got = expected, got

@@ -12,7 +12,7 @@ import (
 	"github.com/flatiron/flatiron/parse/record"
 )
 
-// A Mark is the little that is known of a damaged record before its [Finding] is built.
+// A Mark is what is known of a damaged record before its [Finding] is built.
 type Mark struct {
 	// Record counts the records before this one.
 	Record int64
@@ -90,4 +90,11 @@ func valueAt(b *record.Batch, fields []record.Field, column int, nulls bool) []b
 		return []byte{}
 	}
 	return b.Value(fields[column])
+}
+
+func joinProblems(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + "; " + second
 }

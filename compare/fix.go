@@ -25,7 +25,7 @@ type Fix struct {
 	Caveats []record.Hint
 }
 
-// A tokenSet has a bit for each token that a fixFinder watches.
+// A tokenSet has a bit for each of the tokens of a fixFinder.
 type tokenSet uint16
 
 // A fixFinder finds which of the tokens that would stand in the way of a rewrite occur in values.
@@ -36,50 +36,50 @@ type fixFinder struct {
 	// obstacle is why there is no plan.
 	obstacle error
 
-	watched []string
-	held    tokenSet
+	tokens []string
+	held   tokenSet
 }
 
 // spareDelimiters are tried in order. The last is so rare that it is not looked for.
 var spareDelimiters = [...]string{"|", "\t", ";", "\x1f"}
 
 func newFixFinder(as *importer.Importer, file importer.File) fixFinder {
-	c := fixFinder{as: as, file: file}
+	finder := fixFinder{as: as, file: file}
 	plan, err := as.Plan(file, dialect.Target{})
 	if err != nil {
 		return fixFinder{as: as, file: file, obstacle: err}
 	}
-	c.plan, c.watched = plan, strings.Split(plan.Target.Forbidden, "")
+	finder.plan, finder.tokens = plan, strings.Split(plan.Target.Forbidden, "")
 	switch d := plan.File.Table.Dialect; {
 	case d.Escape.Char != "", d.Doubles():
 	case d.Quote != "":
-		c.watched = append(c.watched, d.Quote)
+		finder.tokens = append(finder.tokens, d.Quote)
 	default:
 		if d.Newline == "\n" || d.Newline == "\r\n" || d.Newline == "\r" {
-			c.watched = append(c.watched, "\r", "\n")
+			finder.tokens = append(finder.tokens, "\r", "\n")
 		}
 		if d.Delimiter != "" {
-			c.watched = append(append(c.watched, d.Delimiter), spareDelimiters[:len(spareDelimiters)-1]...)
+			finder.tokens = append(append(finder.tokens, d.Delimiter), spareDelimiters[:len(spareDelimiters)-1]...)
 		}
 	}
-	return c
+	return finder
 }
 
-// search returns the watched tokens that b is the first to hold. It counts
+// search returns the tokens that b is the first to hold. It counts
 // them in the raw text, which is far quicker than looking at each value.
-func (c *fixFinder) search(b *record.Batch) (found tokenSet) {
-	for i, token := range c.watched {
-		if c.held&(1<<i) == 0 && b.Len() > 0 && c.inValues(b, token) {
+func (finder *fixFinder) search(b *record.Batch) (found tokenSet) {
+	for i, token := range finder.tokens {
+		if finder.held&(1<<i) == 0 && b.Len() > 0 && finder.inValues(b, token) {
 			found |= 1 << i
 		}
 	}
 	return found
 }
 
-func (c *fixFinder) inValues(b *record.Batch, token string) bool {
+func (finder *fixFinder) inValues(b *record.Batch, token string) bool {
 	structural := 0
 	switch {
-	case token == c.file.Table.Dialect.Delimiter && len(b.Repairs) == 0 && !c.file.Table.TrailingDelimiter:
+	case token == finder.file.Table.Dialect.Delimiter && len(b.Repairs) == 0 && !finder.file.Table.TrailingDelimiter:
 		structural = b.Len() * (b.Columns - 1)
 	case token == "\r" || token == "\n":
 		for _, row := range b.Rows {
@@ -103,65 +103,61 @@ func (c *fixFinder) inValues(b *record.Batch, token string) bool {
 	return false
 }
 
-func (c *fixFinder) holds(token string) bool {
-	i := slices.Index(c.watched, token)
-	return i >= 0 && c.held&(1<<i) != 0
+func (finder *fixFinder) holds(token string) bool {
+	i := slices.Index(finder.tokens, token)
+	return i >= 0 && finder.held&(1<<i) != 0
 }
 
 // suggest returns the fix for what the audit found, or notes why there is none.
 func (au *audit) suggest(rejected int64) *Fix {
-	c := &au.fixFinder
-	if sheet, ok := c.as.Sheet(); ok {
+	finder := &au.fixFinder
+	if sheet, ok := finder.as.Sheet(); ok {
 		return au.suggestWorkbook(sheet, rejected)
 	}
-	// Only a package's columns are beyond a rewrite: the others are made to measure.
+	// A value that is too long cannot be mended only for a package, whose columns are fixed.
 	misfits := au.Causes[causeConversion]
-	if c.as.Columns() != nil {
+	if finder.as.Columns() != nil {
 		misfits += au.Causes[causeTruncated]
 	}
-	if c.obstacle == nil && au.Records > 0 && max(rejected, misfits) >= au.Records {
-		c.obstacle = errors.New("it would set every record aside")
+	if finder.obstacle == nil && au.Records > 0 && max(rejected, misfits) >= au.Records {
+		finder.obstacle = errors.New("it would set every record aside")
 	}
-	if c.obstacle != nil {
-		au.notef("no rewrite can help, since %v", c.obstacle)
+	if finder.obstacle != nil {
+		au.notef("no rewrite can help, since %v", finder.obstacle)
 		return nil
 	}
-	d, lacksCharacters := c.plan.File.Table.Dialect, au.Causes[causeEncoding] > 0 && !c.plan.File.Encoding.IsUTF8()
-	fix := &Fix{Importer: c.as, Rejects: rejected > 0 || misfits > 0 || c.holds("\x00") || lacksCharacters}
+	d, lacksCharacters := finder.plan.File.Table.Dialect, au.Causes[causeEncoding] > 0 && !finder.plan.File.Encoding.IsUTF8()
+	fix := &Fix{Importer: finder.as, Rejects: rejected > 0 || misfits > 0 || finder.holds("\x00") || lacksCharacters}
 	caveat := func(applies bool, format string, args ...any) {
 		if applies {
 			fix.Caveats = append(fix.Caveats, record.Hintf(format, args...))
 		}
 	}
-	if c.holds(d.Delimiter) {
-		if spare := c.spareDelimiter(); spare == "" {
+	if finder.holds(d.Delimiter) {
+		if spare := finder.spareDelimiter(); spare == "" {
 			fix.Rejects = true
 		} else {
 			fix.Target.Delimiter = &spare
 			caveat(true, "Then set the importer's delimiter to %s.", dialect.Show(spare))
 		}
 	}
-	if c.holds("\r") || c.holds("\n") {
+	if finder.holds("\r") || finder.holds("\n") {
 		fix.Target.LineBreaks = new(" ")
 		caveat(true, "The importer cannot load a line break in a value, so this turns each into a space.")
 	}
-	caveat(c.as.Columns() == nil && au.overflows(), "The long values need wider columns, which the settings that this prints will give; it refuses any that none can hold.")
+	caveat(finder.as.Columns() == nil && au.overflows(), "The long values need wider columns, which the settings that this prints will give; it refuses any that none can hold.")
 	caveat(fix.Rejects, "Records that no rewrite can mend are set aside.")
-	caveat(c.holds(d.Quote), "A value holds the qualifier, so this will stop and name a free one to set the importer to.")
+	caveat(finder.holds(d.Quote), "A value holds the qualifier, so this will stop and name a free one to set the importer to.")
 	caveat(au.headerGuessed, "Add %v if the first row names the columns, or %v if it is data.", record.OptHeader, record.OptHeader.To("false"))
 	return fix
 }
 
 // spareDelimiter returns none for an importer that is set to its own.
-func (c *fixFinder) spareDelimiter() string {
+func (finder *fixFinder) spareDelimiter() string {
 	for _, spare := range spareDelimiters {
-		if _, err := c.as.Plan(c.file, dialect.Target{Settings: dialect.Settings{Delimiter: &spare}}); err == nil && !c.holds(spare) {
+		if _, err := finder.as.Plan(finder.file, dialect.Target{Settings: dialect.Settings{Delimiter: &spare}}); err == nil && !finder.holds(spare) {
 			return spare
 		}
 	}
 	return ""
-}
-
-func (s *Summary) overflows() bool {
-	return slices.ContainsFunc(s.Columns, func(c Column) bool { return c.WidthNeeded > 0 })
 }

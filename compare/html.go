@@ -63,11 +63,16 @@ func (r *htmlReport) End() error {
 	case r.full():
 		r.undetailed++
 	default:
-		name = fmt.Sprintf(`<a href="#file%d">%s</a>`, r.all.files, name)
+		name = r.link(name)
 		r.detail(s)
 	}
 	r.listFile(s, name)
 	return nil
+}
+
+// link leads to the section of the file that has just ended.
+func (r *htmlReport) link(name string) string {
+	return fmt.Sprintf(`<a href="#file%d">%s</a>`, r.all.files, name)
 }
 
 // listFile adds a file to the table of files. Its name is markup.

@@ -27,40 +27,40 @@ type heatmap struct {
 	histograms map[int]*histogram
 }
 
-func (p *heatmap) add(m Mark) {
-	p.cover(m.Record)
-	bucket := m.Record >> p.doublings
-	p.all[bucket]++
-	if m.Column >= 0 && p.histograms[m.Column] == nil && len(p.histograms) < mostHistograms {
-		p.histograms[m.Column] = new(histogram)
+func (h *heatmap) add(m Mark) {
+	h.cover(m.Record)
+	bucket := m.Record >> h.doublings
+	h.all[bucket]++
+	if m.Column >= 0 && h.histograms[m.Column] == nil && len(h.histograms) < mostHistograms {
+		h.histograms[m.Column] = new(histogram)
 	}
-	if h := p.histograms[m.Column]; h != nil {
-		h[bucket]++
+	if counts := h.histograms[m.Column]; counts != nil {
+		counts[bucket]++
 	}
 }
 
-func (p *heatmap) cover(record int64) {
-	for ; record>>p.doublings >= buckets; p.doublings++ {
-		p.all.halve()
-		for _, l := range p.histograms {
-			l.halve()
+func (h *heatmap) cover(record int64) {
+	for ; record>>h.doublings >= buckets; h.doublings++ {
+		h.all.halve()
+		for _, counts := range h.histograms {
+			counts.halve()
 		}
 	}
 }
 
-func (l *histogram) halve() {
+func (counts *histogram) halve() {
 	for i := range buckets / 2 {
-		l[i] = l[2*i] + l[2*i+1]
+		counts[i] = counts[2*i] + counts[2*i+1]
 	}
-	clear(l[buckets/2:])
+	clear(counts[buckets/2:])
 }
 
-func (p *heatmap) draw(out *output, s *Summary) {
+func (h *heatmap) draw(out *output, s *Summary) {
 	last := max(0, s.Records-1)
-	p.cover(last)
-	length := int(last>>p.doublings) + 1
-	for i := range p.all {
-		if p.all[i] > 0 {
+	h.cover(last)
+	length := int(last>>h.doublings) + 1
+	for i := range h.all {
+		if h.all[i] > 0 {
 			length = max(length, i+1) // a line after the last record
 		}
 	}
@@ -70,7 +70,7 @@ func (p *heatmap) draw(out *output, s *Summary) {
 	}
 	out.print(`<table class="picture"><thead><tr><th>Column<th><span>record 1</span><span>`, where, "</span><span>",
 		grouped(s.Records), "</span><th>", headings, `<tbody><tr class="all"><th>All columns<td>`)
-	p.drawHistogram(out, &p.all, length)
+	h.drawHistogram(out, &h.all, length)
 	out.print("<td>", grouped(s.Damaged), "<td>", cells(s.DamagedCells), "<td>")
 
 	worst, more := s.worstColumns(shownColumns)
@@ -79,9 +79,9 @@ func (p *heatmap) draw(out *output, s *Summary) {
 		most = max(most, s.Columns[i].Damaged)
 	}
 	for _, i := range worst {
-		column, l := s.Columns[i], cmp.Or(p.histograms[i], new(histogram))
+		column, counts := s.Columns[i], cmp.Or(h.histograms[i], new(histogram))
 		out.print("<tr><th>", escapedName(column.Name), "<td>")
-		p.drawHistogram(out, l, length)
+		h.drawHistogram(out, counts, length)
 		out.print("<td>", grouped(column.Caused), "<td>", cells(column.Damaged),
 			fmt.Sprintf(`<td><div class="bar" style="width:%d%%"></div>`, 100*column.Damaged/most))
 	}
@@ -89,12 +89,12 @@ func (p *heatmap) draw(out *output, s *Summary) {
 	out.aside("And %s", more, "more column")
 }
 
-func (p *heatmap) drawHistogram(out *output, l *histogram, length int) {
-	densest := float64(slices.Max(p.all[:]))
+func (h *heatmap) drawHistogram(out *output, counts *histogram, length int) {
+	densest := float64(slices.Max(h.all[:]))
 	out.text = fmt.Appendf(out.text, `<svg role="img" aria-label="damage along the file" viewBox="0 0 %d 1" preserveAspectRatio="none">`, length)
-	for i, n := range l {
+	for i, n := range counts {
 		if n > 0 {
-			first := int64(i)<<p.doublings + 1
+			first := int64(i)<<h.doublings + 1
 			out.text = fmt.Appendf(out.text, `<rect x="%d" width="1" height="1" opacity="%.2f"><title>%s from record %s</title></rect>`,
 				i, 0.25+0.75*math.Sqrt(float64(n)/densest), grouped(n), grouped(first))
 		}

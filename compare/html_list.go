@@ -56,7 +56,7 @@ func (r *htmlList) End() error {
 	r.all.add(s)
 	name := escaped(s.File)
 	if r.shown > 0 {
-		name = fmt.Sprintf(`<a href="#file%d">%s</a>`, r.all.files, name)
+		name = r.link(name)
 		r.out.aside("%s not shown", int(s.Damaged)-r.shown, "more problem")
 	}
 	if s.Damaged > 0 && s.Records > 0 && !r.full() {

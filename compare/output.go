@@ -1,7 +1,9 @@
 package compare
 
 import (
+	"encoding/binary"
 	"io"
+	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -42,4 +44,17 @@ func (o *output) print(parts ...string) {
 func (o *output) printable(data []byte) (width int) {
 	o.text, width = record.AppendPrintable(o.text, data)
 	return width
+}
+
+// appendRepeated appends a whole word at a time, since most runs are short.
+func appendRepeated(dst []byte, c byte, count int) []byte {
+	end, word := len(dst)+count, 0x0101010101010101*uint64(c)
+	for len(dst) < end {
+		dst = slices.Grow(dst, 32)
+		for i, room := 0, dst[len(dst):len(dst)+32]; i < 32; i += 8 {
+			binary.LittleEndian.PutUint64(room[i:], word)
+		}
+		dst = dst[:len(dst)+32]
+	}
+	return dst[:end]
 }

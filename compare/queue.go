@@ -14,7 +14,7 @@ import (
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// An entry is a record in a queue. The zero entry is the end of the file.
+// An entry is one record in a queue. The zero entry is the end of the file.
 type entry struct {
 	batch *queuedBatch
 	row   int

@@ -51,6 +51,13 @@ func TestTextMarksCharacters(t *testing.T) {
 			"                 ^            ^\n"},
 		{"colour", "north", "norxh", true, "  b       [nor\x1b[1;4;32mt\x1b[0mh]   [nor\x1b[1;4;31mx\x1b[0mh]\n\n"},
 		{"a difference deep in a long value", long + "A" + long, long + "B" + long, false, "789A012"},
+		{"a value that runs on", "NL", `"ink,NL"`, false, "  b       [NL]      [ink,NL]\n                     ^^^^\n"},
+		{"added quotes", `"3"" ""a"""`, `"""3"""" """"a"""""""`, false, "" +
+			`  b       [3" "a"]  ["3"" ""a"""]` + "\n" +
+			"                     ^  ^ ^   ^^\n"},
+		{"a quoted value that is cut short", `"250,250"`, `"""250"`, false, "" +
+			`  b       [250,250]  ["250]` + "\n" +
+			"              ^^^^    ^\n"},
 		{"bytes that are not UTF-8", "caf\xe9", "caf\xe8", false, `[caf\xe9]  [caf\xe8]`},
 	} {
 		var out strings.Builder

@@ -67,10 +67,10 @@ func (m *merge) search() gap {
 		}
 	}
 	// Half the look-ahead at a time, so that a later search finds the block's very end.
-	switch step, lead := (depth+1)/2, m.lead(); {
-	case lead >= int64(step):
+	switch step, surplus := (depth+1)/2, m.surplus(); {
+	case surplus >= int64(step):
 		return gap{step, 0}
-	case -lead >= int64(step):
+	case -surplus >= int64(step):
 		return gap{0, step}
 	}
 	return gap{depth, depth}

@@ -103,10 +103,3 @@ func (r *rowPair) diagnose(f *Finding) {
 	}
 	f.Trigger = marks.trigger(f.Cause)
 }
-
-func joinProblems(first, second string) string {
-	if first == "" || second == "" {
-		return first + second
-	}
-	return first + "; " + second
-}

@@ -1,9 +1,6 @@
 package compare
 
 import (
-	"encoding/binary"
-	"slices"
-
 	"github.com/flatiron/flatiron/parse/record"
 )
 
@@ -108,17 +105,4 @@ func (t *table) appendTo(dst []byte) []byte {
 		dst = append(dst, '\n')
 	}
 	return dst
-}
-
-// appendRepeated appends a whole word at a time, since most runs are short.
-func appendRepeated(dst []byte, c byte, count int) []byte {
-	end, word := len(dst)+count, 0x0101010101010101*uint64(c)
-	for len(dst) < end {
-		dst = slices.Grow(dst, 32)
-		for i, room := 0, dst[len(dst):len(dst)+32]; i < 32; i += 8 {
-			binary.LittleEndian.PutUint64(room[i:], word)
-		}
-		dst = dst[:len(dst)+32]
-	}
-	return dst[:end]
 }

@@ -142,9 +142,6 @@ func (r *textReport) extraRow(values [][]byte) {
 	r.out.print("\n")
 }
 
-// bracketed makes the blanks at a value's edges visible.
-func bracketed(value []byte) string { return "[" + string(excerpt(value, 0, textValueBytes)) + "]" }
-
 // value adds a cell to the table.
 func (r *textReport) value(value []byte, fragments []fragment, color string, carets bool) {
 	t := &r.table

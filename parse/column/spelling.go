@@ -43,14 +43,20 @@ func newSpelling(f *Field, missing []string) (s *spelling, fault *ContractError)
 
 var usualTrue, usualFalse = []string{"true", "True", "TRUE", "1"}, []string{"false", "False", "FALSE", "0"}
 
-func booleanReader(f *Field) (func(_, value []byte) ([]byte, bool), *ContractError) {
-	trueWords, falseWords := f.TrueValues, f.FalseValues
+// BooleanWords returns the field's spellings of true and of false, which are the standard's unless it has its own.
+func (f *Field) BooleanWords() (trueWords, falseWords []string) {
+	trueWords, falseWords = f.TrueValues, f.FalseValues
 	if trueWords == nil {
 		trueWords = usualTrue
 	}
 	if falseWords == nil {
 		falseWords = usualFalse
 	}
+	return slices.Clone(trueWords), slices.Clone(falseWords)
+}
+
+func booleanReader(f *Field) (func(_, value []byte) ([]byte, bool), *ContractError) {
+	trueWords, falseWords := f.BooleanWords()
 	if i := slices.IndexFunc(falseWords, func(word string) bool { return slices.Contains(trueWords, word) }); i >= 0 {
 		return nil, faultAt("falseValues", "%q is both true and false", falseWords[i])
 	}

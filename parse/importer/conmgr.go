@@ -23,7 +23,7 @@ func connectionManager(o writtenFile) string {
 	if o.Header {
 		settings = append(settings, "ColumnNamesInFirstDataRow", "True")
 	}
-	if wide(o.Encoding) {
+	if isWide(o.Encoding) {
 		settings = append(settings, "Unicode", "True", "CodePage", "1252")
 	} else {
 		settings = append(settings, "CodePage", fmt.Sprint(o.Encoding.CodePage()))
@@ -48,7 +48,7 @@ func (o writtenFile) columnSettings(i int) (settings []string) {
 	}
 	c, t := o.columns[i], o.ssisType(i)
 	if t.width > 0 {
-		settings = append(settings, "MaximumWidth", fmt.Sprint(t.roomy))
+		settings = append(settings, "MaximumWidth", fmt.Sprint(t.suggested))
 	}
 	settings = append(settings, "DataType", fmt.Sprint(ssisCodes[t.name]))
 	if t.name == "DT_NUMERIC" {
@@ -58,11 +58,6 @@ func (o writtenFile) columnSettings(i int) (settings []string) {
 		settings = append(settings, "DataScale", fmt.Sprint(c.scale))
 	}
 	return append(settings, "TextQualified", "True", "ObjectName", c.name, "DTSID", guid(o.tableName+"\x00"+c.name), "CreationName", "")
-}
-
-var ssisCodes = map[string]int{
-	"DT_STR": 129, "DT_WSTR": 130, "DT_TEXT": 302, "DT_NTEXT": 303,
-	"DT_I8": 20, "DT_NUMERIC": 131, "DT_BOOL": 11, "DT_DBDATE": 133, "DT_DBTIME2": 145, "DT_DBTIMESTAMP2": 304,
 }
 
 type dtsWriter struct{ strings.Builder }

@@ -71,13 +71,13 @@ var entries = []*Importer{
 		reads: func(f File) rules {
 			r := rules{
 				delimiter: f.Table.Dialect.Delimiter, quote: f.byteQuote(), style: doubled, newline: f.lineEnd(), null: new(""),
-				surplus: failsLoad, skipLines: f.Skip, skipRows: f.headerRows(), encoding: f.Encoding, doubtAtTop: f.doubtAboutBOM(!f.Header),
+				surplus: failsLoad, skipLines: f.Skip, skipRows: f.headerRows(), encoding: f.Encoding, unknownStart: f.unknownBOM(!f.Header),
 				// Its documentation says little more than RFC 4180.
 				undocumented: []error{scan.ErrInnerQuote, scan.ErrUnclosedQuote, scan.ErrMissingFields, scan.ErrSurplusFields},
 				quirks:       []quirk{anyNUL, bareQuote, bareLineBreak, blankLine},
 			}
 			if f.Skip > 0 {
-				r.doubtAtTop = scan.ErrTitle
+				r.unknownStart = scan.ErrTitle
 			}
 			return r
 		},
@@ -151,11 +151,8 @@ var entries = []*Importer{
 			t.Forbidden = "\r\n"
 			return t
 		},
-		loads: hiveLoader,
-		recognizes: func(sample []byte) bool {
-			first, _, _ := bytes.Cut(sample, []byte("\n"))
-			return bytes.Contains(first, []byte("\x01"))
-		},
+		loads:      hiveLoader,
+		recognizes: firstLineHolds("\x01"),
 	},
 	{
 		name: "spark", footing: "model run against Spark 4.1",
@@ -201,7 +198,7 @@ var entries = []*Importer{
 			return r
 		},
 		safe:  func(File) dialect.Target { return quotedTarget(unitSeparator, "\n", "") },
-		loads: sqlLoaderLoader, admits: admitLengths, recognizes: hasUnitSeparator,
+		loads: sqlLoaderLoader, admits: admitLengths, recognizes: firstLineHolds(unitSeparator),
 	},
 	{
 		name: "snowflake", footing: byDocumentation,
@@ -218,7 +215,7 @@ var entries = []*Importer{
 			return r
 		},
 		safe:  func(File) dialect.Target { return quotedTarget(unitSeparator, "\n", "") },
-		loads: snowflakeLoader, admits: admitLengths, recognizes: hasUnitSeparator,
+		loads: snowflakeLoader, admits: admitLengths, recognizes: firstLineHolds(unitSeparator),
 	},
 	{
 		name: "redshift", footing: byDocumentation,
@@ -226,14 +223,14 @@ var entries = []*Importer{
 		reads: func(f File) rules {
 			return rules{
 				delimiter: f.Table.Dialect.Delimiter, quote: f.byteQuote(), style: doubled, padsQuotes: true, newline: "\n", null: new(cmp.Or(f.Table.Dialect.Null, `\N`)),
-				surplus: failsLoad, skipLines: f.Skip + f.headerRows(), encoding: f.Encoding, doubtAtTop: f.doubtAboutBOM(!f.Header && f.Skip == 0),
+				surplus: failsLoad, skipLines: f.Skip + f.headerRows(), encoding: f.Encoding, unknownStart: f.unknownBOM(!f.Header && f.Skip == 0),
 				length: column.Length{Size: 65535, Unit: column.UTF8Bytes}, longestRow: 4_000_000,
 				undocumented: []error{scan.ErrInnerQuote, scan.ErrUnclosedQuote, scan.ErrSurplusFields},
 				quirks:       []quirk{anyNUL, bareQuote, bareCR, blankLine, qualifiedNull},
 			}
 		},
 		safe:  func(File) dialect.Target { return quotedTarget(unitSeparator, "\n", `\N`) },
-		loads: redshiftLoader, admits: admitLengths, recognizes: hasUnitSeparator,
+		loads: redshiftLoader, admits: admitLengths, recognizes: firstLineHolds(unitSeparator),
 	},
 	{
 		name: "bigquery", footing: byDocumentation,
@@ -241,7 +238,7 @@ var entries = []*Importer{
 		reads: func(f File) rules {
 			r := rules{
 				delimiter: f.Table.Dialect.Delimiter, quote: f.byteQuote(), style: doubled, loneCR: true, null: &f.Table.Dialect.Null,
-				surplus: failsLoad, nul: nulFailsLoad, skipLines: f.Skip + f.headerRows(), encoding: f.Encoding, doubtAtTop: f.doubtAboutBOM(true), longestRow: 100_000_000,
+				surplus: failsLoad, nul: nulFailsLoad, skipLines: f.Skip + f.headerRows(), encoding: f.Encoding, unknownStart: f.unknownBOM(true), longestRow: 100_000_000,
 				undocumented: []error{scan.ErrInnerQuote, scan.ErrUnclosedQuote}, quirks: []quirk{bareQuote, blankLine, qualifiedNull},
 			}
 			if !f.scripted() {
@@ -250,7 +247,7 @@ var entries = []*Importer{
 			return r
 		},
 		safe:  func(File) dialect.Target { return quotedTarget(unitSeparator, "\n", `\N`) },
-		loads: bigQueryLoader, admits: admitLengths, recognizes: hasUnitSeparator,
+		loads: bigQueryLoader, admits: admitLengths, recognizes: firstLineHolds(unitSeparator),
 	},
 	{
 		name: "excel", footing: byDocumentation + " and users' reports",
@@ -272,33 +269,4 @@ var entries = []*Importer{
 			return target(d)
 		},
 	},
-}
-
-// quotedTarget doubles qualifiers, and refuses NUL.
-func quotedTarget(delimiter, newline, null string) dialect.Target {
-	d := scan.CSV()
-	d.Delimiter, d.Newline, d.Null = delimiter, newline, null
-	t := target(d)
-	t.Forbidden = "\x00"
-	return t
-}
-
-// unitSeparator is the delimiter for the importers whose defaults cannot load every value.
-// It tells an audit that the file comes with a statement, where a comma would leave that to a guess.
-const unitSeparator = "\x1F"
-
-func hasUnitSeparator(sample []byte) bool {
-	first, _, _ := bytes.Cut(sample, []byte("\n"))
-	return bytes.Contains(first, []byte(unitSeparator))
-}
-
-// scripted reports whether the importer has the options of a plan's statement, and not its defaults.
-func (f File) scripted() bool { return f.planned || f.Table.Dialect.Delimiter == unitSeparator }
-
-// doubtAboutBOM is for an importer that is not known to pass over the mark of UTF-8, if it meets one.
-func (f File) doubtAboutBOM(meets bool) error {
-	if meets && f.BOM && f.Encoding.IsUTF8() {
-		return scan.ErrBOM
-	}
-	return nil
 }

@@ -21,7 +21,7 @@ type evidence interface {
 	proven(atEOF bool) bool
 }
 
-// A choice reads a file and collects the evidence.
+// A choice passes a file through its evidence, to choose between the two readings.
 type choice struct {
 	evidence
 	// undecided is the error for a pipe whose end contradicts its start.
@@ -165,7 +165,7 @@ func (e *quoteEvidence) proven(atEOF bool) bool {
 	return e.state == malformed || atEOF && e.state == inQualified
 }
 
-// codePageEvidence bears out a package's code page, by finding text that is not UTF-8.
+// codePageEvidence confirms a package's code page, by finding text that is not UTF-8.
 type codePageEvidence struct {
 	// partial is a character that the last piece cut short.
 	partial []byte

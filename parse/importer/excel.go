@@ -50,7 +50,7 @@ func excelRules(f File) rules {
 		r.delimiter = ","
 	}
 	separator := ","
-	if wide(f.Encoding) {
+	if isWide(f.Encoding) {
 		separator = "\t"
 	}
 	if f.Table.Columns > 1 && r.delimiter != separator && !f.declaresDelimiter {
@@ -69,26 +69,26 @@ func excelRules(f File) rules {
 		switch changed := retype([]byte(name)); {
 		case !f.Header:
 		case !marked && !ascii.ValidString(name):
-			r.doubtAtTop = errors.New("the header is read in the code page of the regional settings")
-		case changed != right:
-			r.doubtAtTop = errors.New("a column's name " + changed.reason)
+			r.unknownStart = errors.New("the header is read in the code page of the regional settings")
+		case changed != unchanged:
+			r.unknownStart = errors.New("a column's name " + changed.reason)
 		}
 	}
 	return r
 }
 
-// topDoubt returns why it is not known how a file that begins with text is read, or nil.
-func (m *model) topDoubt(text []byte) error {
+// whyStartIsUnknown returns why it is not known how a file that begins with text is read, or nil.
+func (m *model) whyStartIsUnknown(text []byte) error {
 	if m.retypes && !m.file.BOM && bytes.HasPrefix(text, []byte("ID")) {
 		return errSYLK
 	}
-	return m.doubtAtTop
+	return m.unknownStart
 }
 
 // retypeValues does to a row what Excel does to cells of the General format.
-// A change that is certain outweighs the doubt about another cell.
+// A change that is certain outranks one that is not.
 func (c *cursor) retypeValues(fields []record.Field) {
-	var worst fate
+	var worst effect
 	var at int
 	for i, f := range fields {
 		if plainlyKept(c.batch.Value(f)) {

@@ -43,20 +43,20 @@ func plainlyKept(value []byte) bool {
 }
 
 // retype says what becomes of a value in a cell of the General format.
-func retype(value []byte) fate {
+func retype(value []byte) effect {
 	text := bytes.Trim(value, " ")
 	if len(text) == 0 {
-		return right
+		return unchanged
 	}
-	if f, ok := retypeNumber(value, text); ok {
-		return f
+	if n, ok := parseNumber(text, '.'); ok {
+		return retypeNumber(value, &n)
 	}
 	if f := retypeForm(text); f.changes() {
 		return f
 	}
-	for _, truth := range [...]string{"TRUE", "FALSE"} {
-		if len(value) == len(truth) && string(value) != truth && bytes.EqualFold(value, []byte(truth)) {
-			return becomes(truth, "is made a truth value, in capitals")
+	for _, word := range [...]string{"TRUE", "FALSE"} {
+		if len(value) == len(word) && string(value) != word && bytes.EqualFold(value, []byte(word)) {
+			return becomes(word, "is made a truth value, in capitals")
 		}
 	}
 	switch start := bytes.TrimLeft(value, "\t\r\n"); {
@@ -64,26 +64,16 @@ func retype(value []byte) fate {
 	case value[0] == '=':
 		return becomes(someResult, "is run as a formula")
 	case strings.IndexByte("=+-@", start[0]) >= 0:
-		return fate{scan.Unknown, "may be run as a formula", someResult}
+		return effect{scan.Unknown, "may be run as a formula", someResult}
 	}
-	return right
+	return unchanged
 }
 
-// retypeNumber reports false unless text, which is value without its blanks, is a plain number.
-func retypeNumber(value, text []byte) (f fate, ok bool) {
-	whole, rest := scan.CutDigits(cutSign(text))
-	var fraction []byte
-	if len(rest) > 0 && rest[0] == '.' {
-		fraction, rest = scan.CutDigits(rest[1:])
-	}
-	if len(whole)+len(fraction) == 0 {
-		return right, false
-	}
-	if len(rest) > 0 {
-		if power, after := scan.CutDigits(cutSign(rest[1:])); rest[0]|' ' != 'e' || len(power) == 0 || len(after) > 0 {
-			return right, false
-		}
-		return asPower(value, text, 2, "is read as a power of ten"), true
+// retypeNumber takes the number that value is without its blanks.
+func retypeNumber(value []byte, n *number) effect {
+	text, whole, fraction := n.text, n.whole, n.fraction
+	if n.exponent {
+		return asPower(value, text, 2, "is read as a power of ten")
 	}
 	lostZeros := len(whole) > 1 && whole[0] == '0'
 	whole = bytes.TrimLeft(whole, "0")
@@ -91,17 +81,17 @@ func retypeNumber(value, text []byte) (f fate, ok bool) {
 	kept, rounded := appendKept(space[:0], text[0] == '-', whole, fraction)
 	switch {
 	case rounded:
-		return becomes(string(kept), "loses its digits after the 15th"), true
+		return becomes(string(kept), "loses its digits after the 15th")
 	case len(whole) > shownDigits:
-		return asPower(value, text, 5, "is shown as a power of ten"), true
+		return asPower(value, text, 5, "is shown as a power of ten")
 	case bytes.Equal(kept, value):
-		return right, true
+		return unchanged
 	case lostZeros:
-		return becomes(string(kept), "loses its leading zeros"), true
+		return becomes(string(kept), "loses its leading zeros")
 	case bytes.HasSuffix(fraction, []byte{'0'}):
-		return becomes(string(kept), "loses its trailing zeros"), true
+		return becomes(string(kept), "loses its trailing zeros")
 	}
-	return becomes(string(kept), "is respelled as a number"), true
+	return becomes(string(kept), "is respelled as a number")
 }
 
 // appendKept spells a number as Excel holds it, and says whether that loses digits.
@@ -125,10 +115,10 @@ func appendKept(dst []byte, negative bool, whole, fraction []byte) (kept []byte,
 }
 
 // asPower shows a number with an exponent. Only the Scientific format, which has two decimals, keeps zeros among them.
-func asPower(value, text []byte, decimals int, reason string) fate {
+func asPower(value, text []byte, decimals int, reason string) effect {
 	n, err := strconv.ParseFloat(string(text), 64)
 	if err != nil {
-		return fate{scan.Unknown, "is a number too large for a cell", someNumber}
+		return effect{scan.Unknown, "is a number too large for a cell", someNumber}
 	}
 	digits, power, _ := strings.Cut(strconv.FormatFloat(n, 'E', decimals, 64), "E")
 	if decimals > 2 {
@@ -137,5 +127,5 @@ func asPower(value, text []byte, decimals int, reason string) fate {
 	if shown := digits + "E" + power; shown != string(value) {
 		return becomes(shown, reason)
 	}
-	return right
+	return unchanged
 }

@@ -28,59 +28,59 @@ var excelForms = sync.OnceValue(func() []excelForm {
 			`|` + day + `[-/ ]?` + month + `[-/ ]?` + year + `|` + month + ` ` + day + `, ` + year
 		digits = `(?:\d[\d.]*,[\d,.]*\d|\d*\.?\d+)`
 	)
-	form := func(pattern string, f fate) excelForm {
+	form := func(pattern string, f effect) excelForm {
 		return excelForm{regexp.MustCompile(`(?i)^(?:` + pattern + `)$`), f}
 	}
 	return []excelForm{
 		form(partial, becomes(someDate, "is made a date; which one depends on the regional settings and the year")),
-		form(clock+`|(?:`+partial+`|`+whole+`)(?: +`+clock+`)?`, fate{scan.Unknown, "is read and respelled as a date or time, by the regional settings", someDate}),
-		form(`[-+]?[$€£¥]? ?`+digits+` ?[%€]?|\([$€£¥]?`+digits+`\)|\d+ \d+/\d+`, fate{scan.Unknown, "may be read as a number, by the regional settings", someNumber}),
+		form(clock+`|(?:`+partial+`|`+whole+`)(?: +`+clock+`)?`, effect{scan.Unknown, "is read and respelled as a date or time, by the regional settings", someDate}),
+		form(`[-+]?[$€£¥]? ?`+digits+` ?[%€]?|\([$€£¥]?`+digits+`\)|\d+ \d+/\d+`, effect{scan.Unknown, "may be read as a number, by the regional settings", someNumber}),
 	}
 })
 
 type excelForm struct {
 	pattern *regexp.Regexp
-	fate    fate
+	effect  effect
 }
 
-func matchForms(text []byte) fate {
+func matchForms(text []byte) effect {
 	for _, form := range excelForms() {
 		if form.pattern.Match(text) {
-			return form.fate
+			return form.effect
 		}
 	}
-	return right
+	return unchanged
 }
 
-// A shapeFate is what [matchForms] says of all text of one shape.
-type shapeFate struct {
-	shape string
-	fate  fate
+// A shapeEffect is what [matchForms] says of all text of one shape.
+type shapeEffect struct {
+	shape  string
+	effect effect
 }
 
 // knownShapes remembers some by their hashes. A column has few, and the patterns are slow.
 var (
-	knownShapes [1 << 10]atomic.Pointer[shapeFate]
+	knownShapes [1 << 10]atomic.Pointer[shapeEffect]
 	shapeSeed   = maphash.MakeSeed()
 )
 
 // retypeForm is [matchForms] for text that is not empty, with shortcuts.
-func retypeForm(text []byte) fate {
+func retypeForm(text []byte) effect {
 	if len(text) > longestForm || scan.IsLetter(text[0]) && !beginsAsMonth(text) {
-		return right
+		return unchanged
 	}
 	var room [longestForm]byte
 	shape, possible := appendShape(room[:0], text)
 	if !possible {
-		return right
+		return unchanged
 	}
 	slot := &knownShapes[maphash.Bytes(shapeSeed, shape)%uint64(len(knownShapes))]
 	known := slot.Load()
 	if known == nil || known.shape != string(shape) {
-		known = &shapeFate{string(shape), matchForms(text)}
+		known = &shapeEffect{string(shape), matchForms(text)}
 		slot.Store(known)
 	}
-	return known.fate
+	return known.effect
 }
 
 // appendShape replaces each number by the least of its length that could be the same parts of a date.

@@ -61,7 +61,7 @@ func TestExcelShortcutsChangeNothing(t *testing.T) {
 				t.Fatalf("%q is taken to be kept", value)
 			}
 		}
-		quick, slow := importer.FormFates(text)
+		quick, slow := importer.FormEffects(text)
 		if quick != slow {
 			t.Fatalf("%q: got %q, want %q", text, quick, slow)
 		} else if slow != "" {

@@ -7,8 +7,8 @@ func KeptInExcel(value string) (plainly, really bool) {
 	return plainlyKept([]byte(value)), !retype([]byte(value)).changes()
 }
 
-// FormFates says what becomes of text in Excel, with the shortcuts and by the patterns alone.
-func FormFates(text string) (quick, slow string) {
+// FormEffects says what becomes of text in Excel, with the shortcuts and by the patterns alone.
+func FormEffects(text string) (quick, slow string) {
 	return retypeForm([]byte(text)).reason, matchForms([]byte(text)).reason
 }
 

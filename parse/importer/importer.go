@@ -6,14 +6,13 @@
 package importer
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
-	"sync/atomic"
 
-	"github.com/flatiron/flatiron/parse/column"
 	"github.com/flatiron/flatiron/parse/dialect"
+	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
@@ -51,52 +50,6 @@ const (
 	anyUnicode
 	widths
 )
-
-// A File is what the qualifier-aware reading knows about a file.
-type File struct {
-	Table scan.Table
-	// Skip counts the lines above the table.
-	Skip int
-	// Header says that the table's first row names the columns.
-	Header bool
-	// HeaderGuessed says that the row may as well be data.
-	HeaderGuessed bool
-	// HeaderWanted has a [Plan] keep the header, even for an importer that is usually given none.
-	HeaderWanted bool
-	// Names, if known, are the columns' names.
-	Names    []string
-	Encoding scan.Encoding
-	BOM      bool
-	// Contract, if there is one, gives the table its types. Columns are what it declares of each of the Names.
-	Contract *column.Contract
-	Columns  []column.Column
-	// planned says that a [Plan] writes the file, so that its statement sets the importer up.
-	planned bool
-	// holdsEndMark is set while the file is written, if its load depends on that: see [watchForEndMark].
-	holdsEndMark *atomic.Bool
-	// declaresDelimiter says that it begins with a sep= line.
-	declaresDelimiter bool
-}
-
-func (f File) lineEnd() string { return cmp.Or(f.Table.Dialect.Newline, f.Table.LineEnd, "\n") }
-
-func (f File) headerRows() int {
-	if f.Header {
-		return 1
-	}
-	return 0
-}
-
-// byteQuote is the file's qualifier if that is one byte, and otherwise the usual default.
-func (f File) byteQuote() string {
-	if quote := f.Table.Dialect.Quote; len(quote) == 1 {
-		return quote
-	}
-	return `"`
-}
-
-// wide reports whether e is UTF-16 or UTF-32.
-func wide(e scan.Encoding) bool { return !e.IsUTF8() && e.BOM() != "" }
 
 // Names lists the importers that [Lookup] knows.
 func Names() []string {
@@ -155,9 +108,9 @@ func (i *Importer) model(f File) (*model, error) {
 		return nil, i.unloadable("a sheet holds %d columns, not %d", i.sheet.Columns, f.Table.Columns)
 	case len(r.delimiter) > 1 && i.can&longDelimiters == 0:
 		return nil, i.unloadable("its delimiter is one byte, which %s is not", dialect.Show(r.delimiter))
-	case wide(f.Encoding) && i.can&anyUnicode == 0 && (i.can&wideCharacters == 0 || f.Encoding.String() != utf16LE):
+	case isWide(f.Encoding) && i.can&anyUnicode == 0 && (i.can&wideCharacters == 0 || f.Encoding.String() != utf16LE):
 		return nil, i.unloadable("it does not read %s", f.Encoding)
-	case wide(f.Encoding) != wide(r.encoding):
+	case isWide(f.Encoding) != isWide(r.encoding):
 		return nil, i.unloadable("it is set to %s, but the file is %s", r.encoding, f.Encoding)
 	}
 	if err := i.loads.checkEncoding(f.Encoding); err != nil {
@@ -170,3 +123,20 @@ func (i *Importer) model(f File) (*model, error) {
 }
 
 const utf16LE = "utf-16le"
+
+// Assumptions lists what an SSIS package's conversions depend on, and it does not show.
+func (i *Importer) Assumptions() (assumed []record.Hint) {
+	has := func(test func(*conversion) bool) bool {
+		return i.manager != nil && slices.ContainsFunc(i.manager.columns, func(col columnRules) bool { return col.conversion != nil && test(col.conversion) })
+	}
+	if has(func(c *conversion) bool { return c.nulls == nullsNotShown }) {
+		assumed = append(assumed, record.Hintf("the package shows no one data flow for this file, so standard parse is assumed; if the flow retains nulls, add %v", record.OptRetainNulls))
+	}
+	if has(func(c *conversion) bool { return c.xsd == "decimal" || c.xsd == "float" || c.xsd == "double" }) && i.manager.localeID == 0 {
+		assumed = append(assumed, record.Hintf("the package names no locale, so a decimal point is assumed"))
+	}
+	if i.sheet != nil {
+		assumed = append(assumed, record.Hintf("the regional settings of the United States are assumed; others split rows, and read numbers and dates, otherwise"))
+	}
+	return assumed
+}

@@ -62,13 +62,13 @@ func (o *writtenFile) declareKeys(t *columnTypes) {
 		if c := &o.columns[i]; !c.typed && o.inKey(i) {
 			c.columnType = t.textOf(cmp.Or(c.length.Size, defaultKeyLength))
 			c.sql += t.keyCollation
-			vetLength := c.vet
+			checkLength := c.checkValue
 			c.plain = nil
-			c.vet = func(value, _ []byte) error {
+			c.checkValue = func(value, _ []byte) error {
 				if bytes.HasSuffix(value, []byte{' '}) {
 					return errors.New("ends in a blank, which the table's key would ignore")
 				}
-				return vetLength(value, nil)
+				return checkLength(value, nil)
 			}
 		}
 	}

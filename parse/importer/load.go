@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
@@ -104,3 +105,8 @@ func (l *loader) nameTable(o *writtenFile, chosen string) error {
 	o.table = strings.Join(parts, ".")
 	return nil
 }
+
+var naiveLoader = &loader{settings: func(o writtenFile) string {
+	return fmt.Sprintf("  Delimiter: %s\n  Qualifier: none (say so when you audit this file)\n  Line end: %s\n  Header rows: %d\n  Encoding: %s (code page %d)\n",
+		dialect.Show(o.Delimiter), dialect.Show(o.Newline), o.headerRows(), o.Encoding, o.Encoding.CodePage())
+}}

@@ -13,10 +13,13 @@ import (
 // hadoopTables are the names that Hive's catalog takes, and so Spark's.
 var hadoopTables = nameRules{quotes: "``", longest: column.Length{Size: 128}, legal: isWordCharacter}
 
+// breakVariables keeps the shell from expanding ${...} in a name.
+var breakVariables = strings.NewReplacer("${", "$_{").Replace
+
 var hiveLoader = &loader{
-	// The shell expands ${...} and cuts at semicolons, even between quotes. The catalog lists names with commas.
+	// The shell cuts at semicolons, even between quotes. The catalog lists names with commas.
 	columnNames: nameRules{
-		quotes: "``", longest: column.Length{Size: 128}, illegal: `.:,;\`, legal: inBasicPlane, adjust: strings.NewReplacer("${", "$_{").Replace,
+		quotes: "``", longest: column.Length{Size: 128}, illegal: `.:,;\`, legal: inBasicPlane, adjust: breakVariables,
 		reserved: []string{"input__file__name", "block__offset__inside__file", "row__id"},
 	},
 	tableNames: hadoopTables,
@@ -55,8 +58,7 @@ var hiveLoader = &loader{
 }
 
 var sparkLoader = &loader{
-	// Spark's SQL expands ${...} too.
-	columnNames: nameRules{quotes: "``", adjust: strings.NewReplacer("${", "$_{").Replace},
+	columnNames: nameRules{quotes: "``", adjust: breakVariables},
 	tableNames:  hadoopTables,
 	encodings:   map[int]string{65001: "utf-8", 20127: "us-ascii", 28591: "iso-8859-1"},
 	// A time is left as text: a plain timestamp would move with the session's zone, and not every version has another.

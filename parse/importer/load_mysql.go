@@ -45,10 +45,10 @@ var mysqlLoader = &loader{
 	types: columnTypes{
 		text: mysqlText, varchar: "varchar(%d)", longest: column.Length{Size: 16_000},
 		integer: "bigint", decimal: "decimal(%d,%d)", digits: 65, mostScale: 30,
-		boolean: "boolean", truths: []string{"1"}, lies: []string{"0"},
+		boolean: "boolean", trueWords: []string{"1"}, falseWords: []string{"0"},
 		date: "date", time: "time(6)", dateTime: "datetime(6)", secondDigits: 6,
 		notNull: true, keys: true, keyRules: keyRules{longestKey: 768, keyCollation: " COLLATE utf8mb4_bin"},
-		converts: &conversions{literal: mysqlString, moment: mysqlMoment},
+		converts: &sqlConversions{literal: mysqlString, dateTime: mysqlDateTime},
 	},
 	adapt: func(o *writtenFile) {
 		fitMySQLRow(o)
@@ -74,7 +74,7 @@ func mysqlString(text string) string {
 
 var mysqlDirectives = strings.NewReplacer("%M", "%i", "%S", "%s", "%B", "%M")
 
-func mysqlMoment(text, format string, t column.Type) string {
+func mysqlDateTime(text, format string, t column.Type) string {
 	if t == column.Time { // which alone would have a zero date, and so be NULL
 		return fmt.Sprintf("time(str_to_date(concat('2000-01-01 ', %s), '%%Y-%%m-%%d %s'))", text, mysqlDirectives.Replace(format))
 	}

@@ -32,9 +32,9 @@ var postgresLoader = &loader{
 	types: columnTypes{
 		text: "text", varchar: "varchar(%d)", longest: column.Length{Size: 10_485_760},
 		integer: "bigint", decimal: "numeric(%d,%d)", digits: 1000, number: "numeric",
-		boolean: "boolean", truths: []string{"true", "t", "yes", "y", "on", "1"}, lies: []string{"false", "f", "no", "n", "off", "0"},
+		boolean: "boolean", trueWords: []string{"true", "t", "yes", "y", "on", "1"}, falseWords: []string{"false", "f", "no", "n", "off", "0"},
 		date: "date", time: "time", dateTime: "timestamp", zoned: "timestamptz", secondDigits: 6,
-		notNull: true, keys: true, converts: &conversions{literal: postgresString, moment: postgresMoment},
+		notNull: true, keys: true, converts: &sqlConversions{literal: postgresString, dateTime: postgresDateTime},
 	},
 	opening: "\\set ON_ERROR_STOP on\nSET client_encoding = 'UTF8';\nBEGIN;\n",
 	closing: "COMMIT;\n",
@@ -82,6 +82,6 @@ func watchForEndMark(p *Plan) {
 	}, func(b *record.Batch) bool { return bytes.IndexByte(b.Raw, '\\') < 0 })
 }
 
-func postgresMoment(text, format string, t column.Type) string {
+func postgresDateTime(text, format string, t column.Type) string {
 	return fmt.Sprintf("%s(%s, '%s')", cmp.Or(onlyIf(t == column.Date, "to_date"), "to_timestamp"), text, postgresPatterns.Replace(format))
 }

@@ -13,8 +13,8 @@ var sqliteLoader = &loader{
 	mostColumns: 2000,
 	types: columnTypes{
 		text: "text", varchar: "varchar(%d)", integer: "integer", number: "numeric", floating: true, digits: 15,
-		boolean: "boolean", truths: []string{"1"}, lies: []string{"0"},
-		notNull: true, keys: true, converts: &conversions{literal: sqliteString},
+		boolean: "boolean", trueWords: []string{"1"}, falseWords: []string{"0"},
+		notNull: true, keys: true, converts: &sqlConversions{literal: sqliteString},
 	},
 	nullsInStatement: true,
 	opening:          ".bail on\nBEGIN;\n",

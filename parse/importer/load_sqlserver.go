@@ -21,7 +21,7 @@ func bulkInsertLoader(options func(o writtenFile) string) *loader {
 		columnNames: names, tableNames: tables, mostColumns: 1024,
 		types: columnTypes{
 			text: "nvarchar(max)", varchar: "nvarchar(%d)", longest: column.Length{Size: 4000, Unit: column.UTF16Units},
-			integer: "bigint", decimal: "decimal(%d,%d)", digits: 38, boolean: "bit", truths: []string{"1"}, lies: []string{"0"},
+			integer: "bigint", decimal: "decimal(%d,%d)", digits: 38, boolean: "bit", trueWords: []string{"1"}, falseWords: []string{"0"},
 			date: "date", time: "time", dateTime: "datetime2", secondDigits: 7,
 			notNull: true, keys: true, keyRules: keyRules{longestKey: 450, keyCollation: " COLLATE Latin1_General_BIN2", oneNull: true},
 		},
@@ -32,7 +32,7 @@ func bulkInsertLoader(options func(o writtenFile) string) *loader {
 		create:  plainCreate,
 		load: func(o writtenFile) string {
 			kind := fmt.Sprintf("CODEPAGE = '%d'", o.Encoding.CodePage())
-			if wide(o.Encoding) {
+			if isWide(o.Encoding) {
 				kind = "DATAFILETYPE = 'widechar'"
 			}
 			return fmt.Sprintf("BULK INSERT %s FROM N%s\n  WITH (%sFIELDTERMINATOR = %s, ROWTERMINATOR = %s, %s, KEEPNULLS, MAXERRORS = 0);\n",
@@ -58,7 +58,7 @@ func checkBulkInsert(o *writtenFile) error {
 		}
 	}
 	switch linux := onLinux(o.path); {
-	case linux && wide(o.Encoding):
+	case linux && isWide(o.Encoding):
 		o.notef("it is written as UTF-16, which SQL Server on Linux needs")
 	case linux && o.script:
 		return record.WithHint(errors.New("the path is one on Linux, where SQL Server takes no code page"), "leave out %v", record.OptToEncoding)

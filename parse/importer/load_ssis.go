@@ -12,11 +12,6 @@ import (
 	"github.com/flatiron/flatiron/parse/record"
 )
 
-var naiveLoader = &loader{settings: func(o writtenFile) string {
-	return fmt.Sprintf("  Delimiter: %s\n  Qualifier: none (say so when you audit this file)\n  Line end: %s\n  Header rows: %d\n  Encoding: %s (code page %d)\n",
-		dialect.Show(o.Delimiter), dialect.Show(o.Newline), o.headerRows(), o.Encoding, o.Encoding.CodePage())
-}}
-
 // ssisNames are those of SSIS's objects, whose paths use the illegal characters.
 var ssisNames = nameRules{longest: column.Length{Size: 128, Unit: column.UTF16Units}, illegal: `/\:[].=`}
 
@@ -24,7 +19,7 @@ var ssisLoader = &loader{
 	columnNames: ssisNames, tableNames: ssisNames, noSchemas: true,
 	// The width and kind of a string are settled once it is measured.
 	types: columnTypes{
-		text: "string", integer: "DT_I8", decimal: "DT_NUMERIC", digits: 38, boolean: "DT_BOOL", truths: []string{"true", "1"}, lies: []string{"false", "0"},
+		text: "string", integer: "DT_I8", decimal: "DT_NUMERIC", digits: 38, boolean: "DT_BOOL", trueWords: []string{"true", "1"}, falseWords: []string{"false", "0"},
 		date: "DT_DBDATE", time: "DT_DBTIME2", dateTime: "DT_DBTIMESTAMP2", secondDigits: 7, needsBlank: true,
 	},
 	settings: func(o writtenFile) string { return ssisSettings(o) + ssisColumns(o) },
@@ -48,8 +43,8 @@ func measureForSSIS(p *Plan, m *model) {
 // An ssisColumn is the type that a column should be given.
 type ssisColumn struct {
 	name string
-	// width is what a string needs for these files. roomy leaves space for later ones.
-	width, roomy int
+	// width is what a string needs for these files. suggested leaves space for later ones.
+	width, suggested int
 }
 
 func (o writtenFile) ssisType(i int) ssisColumn {
@@ -57,9 +52,9 @@ func (o writtenFile) ssisType(i int) ssisColumn {
 	if c.typed {
 		return ssisColumn{name: c.sql}
 	}
-	short, long, most := "DT_STR", "DT_TEXT", 8000
+	short, long, most := "DT_STR", "DT_TEXT", longestString
 	if o.Encoding.BOM() != "" {
-		short, long, most = "DT_WSTR", "DT_NTEXT", 4000
+		short, long, most = "DT_WSTR", "DT_NTEXT", longestUnicodeString
 	}
 	width := max(1, o.longest[i], c.length.Size)
 	if o.Positional() {
@@ -101,7 +96,7 @@ func ssisColumns(o writtenFile) string {
 
 func ssisSettings(o writtenFile) string {
 	encoding, page := "Code page", strconv.Itoa(o.Encoding.CodePage())
-	if wide(o.Encoding) {
+	if isWide(o.Encoding) {
 		encoding, page = "Unicode", "on"
 	}
 	// Tokens are spelled as the connection manager's editor spells them.

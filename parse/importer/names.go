@@ -103,7 +103,7 @@ func (r *nameRules) unused(name string, taken nameSet, first int) string {
 	return free
 }
 
-// columnNames returns count distinct names that the importer takes. Those that need no change are served first.
+// columnNames returns count distinct names that the importer takes. Those that need no change keep their names.
 func (r *nameRules) columnNames(given []string, count int) (names []string, changes []record.Hint) {
 	names, taken := make([]string, count), nameSet{}
 	given = append(slices.Clone(given), make([]string, max(0, count-len(given)))...)

@@ -13,16 +13,6 @@ import (
 	"github.com/flatiron/flatiron/parse/record"
 )
 
-// FileOf describes the file that r is reading.
-func FileOf(r *parse.Reader) File {
-	detected := r.Detected()
-	return File{
-		Table: r.Table(), Skip: len(detected.Preamble), Header: detected.Header, HeaderGuessed: detected.Header && !detected.HeaderProven,
-		Names: r.Names(), Encoding: r.Encoding(), BOM: r.BOM(), Contract: r.Contract(), Columns: r.Columns(),
-		declaresDelimiter: len(detected.Preamble) > 0 && detected.Preamble[0].Why == detect.SepLine,
-	}
-}
-
 // An Input is a file that was opened with an importer's help.
 type Input struct {
 	*parse.Reader
@@ -106,8 +96,8 @@ func (i *Importer) wrote(sample []byte, o parse.Options) bool {
 	return (o.Quote == nil || *o.Quote == *safe.Quote) && (o.Escape == nil || o.Escape.Char != "" && o.Escape.Char == safe.Escape.Char) && i.recognizes(sample)
 }
 
-// complete fills in the options from the start of a file. If the rest must bear
-// that out, it returns the choice to make, and the options to use otherwise.
+// complete fills in the options from the start of a file. If the rest must
+// confirm them, it returns the choice to make, and the options to use otherwise.
 func (i *Importer) complete(o *parse.Options, sample []byte) (plain parse.Options, c *choice) {
 	if i.manager != nil {
 		return i.manager.complete(o, sample)

@@ -22,30 +22,6 @@ type Plan struct {
 	written  *writtenFile
 }
 
-// target returns the bare table in dialect d, as UTF-8 with LF unless d says otherwise.
-func target(d scan.Dialect) dialect.Target {
-	d.Newline = cmp.Or(d.Newline, "\n")
-	return dialect.Target{Settings: d.Pin(), Encoding: "utf-8", BOM: new(false), BareTable: true}
-}
-
-// databaseCSV keeps CRLF where the input has it, so that sound text can be copied.
-func databaseCSV(f File, reserved ...string) dialect.Target {
-	d := scan.CSV()
-	if f.lineEnd() == "\r\n" {
-		d.Newline = "\r\n"
-	}
-	t := target(d)
-	t.Forbidden, t.Reserved = "\x00", reserved
-	return t
-}
-
-// backslashTarget qualifies every value, and escapes with backslashes.
-func backslashTarget(null, forbidden string) dialect.Target {
-	t := target(scan.Dialect{Delimiter: ",", Quote: `"`, Escape: dialect.Escape{Char: `\`}, Null: null})
-	t.Quoting, t.Forbidden = dialect.All, forbidden
-	return t
-}
-
 // Plan returns the safe way to write the table of an input file. What chosen
 // sets takes the place of the importer's own choice, if the importer can read
 // the result; otherwise the error wraps [ErrUnloadable]. A guessed header is
@@ -96,7 +72,7 @@ func (i *Importer) PlanLoad(input File, chosen dialect.Target, options LoadOptio
 		return nil, err
 	}
 	if t.BOM != nil {
-		t.BOM = new(wide(encoding))
+		t.BOM = new(isWide(encoding))
 	}
 	t.BOM = cmp.Or(chosen.BOM, t.BOM)
 	p := &Plan{Target: t, importer: i, options: options, File: File{
@@ -133,7 +109,7 @@ func (i *Importer) PlanLoad(input File, chosen dialect.Target, options LoadOptio
 		p.holdToContract(input.Table.Dialect.Null != "")
 	}
 	if misread := i.loads.misreads[encoding.CodePage()]; misread != "" {
-		p.admit(func(cell dialect.Cell) error { return vetRepertoire(cell.Value, misread) }, nil)
+		p.admit(func(cell dialect.Cell) error { return checkRepertoire(cell.Value, misread) }, nil)
 	}
 	if i.loads == postgresLoader && options.Format == ClientScript {
 		watchForEndMark(p)

@@ -39,9 +39,9 @@ var (
 		func(m *model, text []byte) bool { return *m.null != "" && bytes.IndexByte(text, (*m.null)[0]) >= 0 },
 		func(m *model, c dialect.Cell) bool { return c.Qualified && !c.Null && string(c.Value) == *m.null }}
 	blankLine = quirk{scan.Unknown, scan.ErrEmptyRow, func(m *model, _ []byte) bool { return m.count == 1 },
-		func(m *model, c dialect.Cell) bool { return c.Columns == 1 && m.isNothing(c) }}
+		func(m *model, c dialect.Cell) bool { return c.Columns == 1 && m.takesNoText(c) }}
 	emptyRecord = quirk{scan.Unknown, scan.ErrEmptyRow, nil, func(_ *model, c dialect.Cell) bool { return c.EmptySoFar }}
-	emptyLast   = quirk{scan.Unknown, scan.ErrEmptyLastField, nil, (*model).isNothing}
+	emptyLast   = quirk{scan.Unknown, scan.ErrEmptyLastField, nil, (*model).takesNoText}
 )
 
 // controls leaves out tabs and line breaks.
@@ -64,13 +64,13 @@ func holdsQuote(m *model, text []byte) bool { return bytes.IndexByte(text, m.quo
 
 func isBare(_ *model, c dialect.Cell) bool { return !c.Qualified }
 
-// longerThan is a value past the size that the importer is known to take.
+// longerThan is the quirk of a value past the size that the importer is known to take.
 func longerThan(size int) quirk {
 	return quirk{scan.Unknown, scan.ErrTruncated, func(_ *model, text []byte) bool { return len(text) > size }, nil}
 }
 
-// isNothing reports whether a cell takes up no text.
-func (m *model) isNothing(c dialect.Cell) bool {
+// takesNoText reports whether a cell takes up no text.
+func (m *model) takesNoText(c dialect.Cell) bool {
 	if c.Null {
 		return *m.null == ""
 	}
@@ -132,18 +132,5 @@ func (m *model) refusingQuirks(admit func(dialect.Cell) error) func(dialect.Cell
 			return nil
 		}
 		return admit(cell)
-	}
-}
-
-// admitLengths refuses a value that is longer than the importer's columns, and a header of several lines.
-func admitLengths(m *model) func(dialect.Cell) error {
-	return func(cell dialect.Cell) error {
-		switch {
-		case cell.Header && scan.HoldsLineBreak(cell.Value):
-			return record.WithHint(errors.New("the importer may skip only the header's first line"), "replace its line breaks with %v", record.OptLineBreaks.To("space"))
-		case !cell.Header && !m.length.Holds(cell.Value):
-			return fmt.Errorf("the value is longer than the importer's column, which holds %v", m.length)
-		}
-		return nil
 	}
 }

@@ -49,12 +49,12 @@ func scriptTrials(t *testing.T, name string) (trials []*scriptTrial) {
 	}
 	names := hostileNames(name != "mysql" && name != "spark")
 	add("names", "names.csv", table{names, slices.Repeat([]string{"x"}, len(names))}, normalize.Options{})
-	wide := make(table, 3)
+	isWide := make(table, 3)
 	for n := range 300 {
 		// Values of 40 bytes are the longest that InnoDB keeps in the row.
-		wide[0], wide[1], wide[2] = append(wide[0], fmt.Sprint("column ", n)), append(wide[1], fmt.Sprintf("%040d", n)), append(wide[2], strings.Repeat("é", n+1))
+		isWide[0], isWide[1], isWide[2] = append(isWide[0], fmt.Sprint("column ", n)), append(isWide[1], fmt.Sprintf("%040d", n)), append(isWide[2], strings.Repeat("é", n+1))
 	}
-	add("300 columns", "wide.csv", wide, normalize.Options{})
+	add("300 columns", "wide.csv", isWide, normalize.Options{})
 	small := table{{"id", "item"}, {"1", "nut"}}
 	for _, file := range []string{
 		`o'b "é" [1] {a,b} $x;.txt`, `a\b*?.csv`, "_u.txt", ".hidden", "sqlite_x.csv", "pg_class.csv", "select.csv", "2024.csv", "a:b.csv", "d:e/f.csv", "_d/-1.csv",

@@ -42,10 +42,10 @@ type rules struct {
 	// is set, and then skipRows rows.
 	skipLines, skipRows int
 	skipNewline         string
-	// doubtAtTop, if set, is why it is not known how the file's start is read.
-	doubtAtTop error
-	keepsBOM   bool
-	encoding   scan.Encoding
+	// unknownStart, if set, is why it is not known how the file's start is read.
+	unknownStart error
+	keepsBOM     bool
+	encoding     scan.Encoding
 
 	// declared holds an SSIS package's columns, and tail the width of the line
 	// end that follows them in a fixed-width row.

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,7 +55,7 @@ func managerFor(f File, old bool) *manager {
 
 // widestString is the most that a string column holds, in a file of this encoding.
 func widestString(e scan.Encoding) column.Length {
-	if wide(e) {
+	if isWide(e) {
 		return column.Length{Size: longestUnicodeString, Unit: column.UTF16Units}
 	}
 	return column.Length{Size: longestString, Unit: unitOf(e)}
@@ -131,17 +130,6 @@ func sum(numbers []int) (total int) {
 	return total
 }
 
-// ssisTarget keeps the input's delimiter and code page, since a package may already be set to them.
-func ssisTarget(f File, d scan.Dialect) dialect.Target {
-	d.Delimiter, d.Newline = cmp.Or(f.Table.Dialect.Delimiter, ","), "\r\n"
-	t := target(d)
-	t.Forbidden = "\x00"
-	if t.Encoding = f.Encoding.String(); wide(f.Encoding) {
-		t.Encoding = utf16LE
-	}
-	return t
-}
-
 func (m *manager) importer(name string) *Importer {
 	return &Importer{
 		name: name, footing: byDocumentation, can: longDelimiters | wideCharacters | widths, manager: m,
@@ -161,80 +149,31 @@ func (m *manager) dialect() scan.Dialect {
 	return scan.Dialect{Delimiter: m.delimiter, Quote: m.quote, Escape: dialect.Escape{Doubled: !m.old}, Newline: m.newline}
 }
 
-func (m *manager) target(f File) dialect.Target {
-	d := m.dialect()
-	if m.endsInEmptyColumn && d.Ragged && f.Table.Columns == len(m.columns)-1 {
-		d.Widths, d.Ragged = d.Widths[:f.Table.Columns], false
-	}
-	t := target(d)
-	t.Encoding, t.Forbidden = m.encoding.String(), "\x00"
-	if slices.ContainsFunc(m.columns, func(col columnRules) bool { return !col.qualified }) {
-		t.Quoting = dialect.Minimal
-	}
-	return t
-}
-
-// adapt makes a plan write exactly the rows above the data that the manager skips.
-func (m *manager) adapt(p *Plan, input File, newlineChosen bool) error {
-	d := p.File.Table.Dialect
-	switch count := cmp.Or(len(d.Widths), len(m.columns)); {
-	case p.File.Table.Columns != count && p.File.Table.Columns != 0:
-		return fmt.Errorf("%w: it has %d columns, but the table has %d", record.ErrFieldCount, count, p.File.Table.Columns)
-	case slices.ContainsFunc(m.columns[:len(m.columns)-1], func(col columnRules) bool { return col.delimiter != m.delimiter }):
-		return errors.New("its columns have different delimiters, which can be audited but not written")
-	case d.Positional() && d.Newline != m.dialect().Newline:
-		return fmt.Errorf("its rows end in %s", dialect.Show(m.dialect().Newline))
-	case m.newline == "" && len(d.Widths) == len(m.columns) && !newlineChosen:
-		return record.WithHint(errors.New("its fixed-width rows have no column for the line end"), "if the last column takes it in, give %v", record.OptToNewline.To("crlf"))
-	}
-	p.Target.Preamble = strings.Repeat(cmp.Or(m.headerNewline, d.Newline), m.headerRows)
-	// Detection cannot tell the header of a table of only text, but the manager's names can.
-	first, _ := input.Table.Dialect.CutLine(input.Table.Sample)
-	unnoticed := !input.Header && m.isNamesRow(input.Table.Sample[:first], input.Table.Dialect.Delimiter)
-	converts := slices.ContainsFunc(m.columns, func(col columnRules) bool { return col.conversion != nil })
-	if !input.Header && (!unnoticed || converts) || !m.namesRow || m.dataRows > 0 || d.Positional() {
-		if unnoticed {
-			return record.WithHint(fmt.Errorf("%w: the first row has its columns' names, but was read as data", record.ErrAmbiguous), "add %v", record.OptHeader)
-		}
-		p.Target.OmitHeader = true
-		if m.namesRow {
-			p.Target.Preamble += m.row(&d, m.names)
-		}
-		p.Target.Preamble += strings.Repeat(m.row(&d, make([]string, len(m.names))), m.dataRows)
-	}
-	p.File.Header, p.File.Skip = m.namesRow, m.headerRows
-	return nil
-}
-
-// row writes a row that SSIS skips, leaving out any character that could upset it.
-func (m *manager) row(d *scan.Dialect, names []string) string {
-	cells := make([]string, cmp.Or(len(d.Widths), len(names)))
-	for i := range cells {
-		cells[i] = strings.Map(func(r rune) rune {
-			if r < ' ' || r > '~' || strings.ContainsRune(d.Delimiter+d.Quote+d.Newline, r) {
-				return -1
-			}
-			return r
-		}, names[i])
-		if d.Positional() && (!d.Ragged || i < len(cells)-1) {
-			cells[i] = fmt.Sprintf("%-*.*s", d.Widths[i], d.Widths[i], cells[i])
+// Columns returns the columns of an SSIS package, and nil for any other importer.
+// Their types take values as XSD spells them, which SSIS may not.
+func (i *Importer) Columns() (columns []column.Column) {
+	if i.manager != nil {
+		for _, col := range i.manager.columns {
+			columns = append(columns, col.Column)
 		}
 	}
-	return strings.Join(cells, d.Delimiter) + d.Newline
+	return columns
 }
 
-func (m *model) admitToPackage(cell dialect.Cell) error {
-	col := m.column(cell.Column)
-	switch {
-	case cell.Qualified && !col.qualified:
-		return errors.New("the value needs a qualifier, but the package's column takes none")
-	case cell.Header:
-	case !col.Length.Holds(cell.Value):
-		return fmt.Errorf("the value is longer than the package's column, which holds %d; it needs %d", col.Length.Size, col.Length.Unit.Count(cell.Value))
-	case col.width.Size > 0 && !(column.Length{Size: utf8.RuneCount(cell.Value), Unit: col.width.Unit}).Holds(cell.Value):
-		return errors.New("the package counts widths in bytes or UTF-16 units, and a character here takes several")
-	case col.conversion != nil:
-		return col.conversion.admit(cell.Value)
+// RetainingNulls returns an SSIS package whose data flow is known to load an empty
+// value as NULL, which a .conmgr file does not show. Any other importer is returned as it is.
+func (i *Importer) RetainingNulls() *Importer {
+	if i.manager == nil {
+		return i
 	}
-	return nil
+	m := *i.manager
+	m.columns = slices.Clone(m.columns)
+	for n, col := range m.columns {
+		if col.conversion != nil && !m.positional() {
+			c := *col.conversion
+			c.nulls = nullsRetained
+			m.columns[n].conversion, m.columns[n].Nullable = &c, true
+		}
+	}
+	return m.importer(i.name)
 }

@@ -22,7 +22,7 @@ func withContract(columns []columnRules, declared []column.Column) []columnRules
 }
 
 // asMeant finds a value that SSIS converts with no error, but to another than the contract means.
-func (c *conversion) asMeant(value, text []byte) fate {
+func (c *conversion) asMeant(value, text []byte) effect {
 	const reason = "means something else under the contract"
 	switch group := c.meant.Field.GroupChar; {
 	case c.meant.Missing(value):
@@ -49,5 +49,5 @@ func (c *conversion) asMeant(value, text []byte) fate {
 			return becomes(loaded+string(rest[5:]), reason)
 		}
 	}
-	return right
+	return unchanged
 }

@@ -37,38 +37,21 @@ const (
 	nullsPadded
 )
 
-// A fate is what becomes of a value. The zero fate is to be loaded as it is meant.
-type fate struct {
-	outcome scan.Outcome
-	// reason completes "the value ...".
-	reason string
-	// loaded is what a value is silently changed to.
-	loaded string
-}
-
-// changes is f != right, without comparing text.
-func (f fate) changes() bool { return f.outcome != right.outcome }
-
-func fails(reason string) fate           { return fate{outcome: scan.Failed, reason: reason} }
-func unknown(reason string) fate         { return fate{outcome: scan.Unknown, reason: reason} }
-func becomes(loaded, reason string) fate { return fate{scan.Loaded, reason, loaded} }
-
 var (
-	right        fate
-	undocumented = fate{outcome: scan.Unknown, reason: "is not in a form that SSIS is documented to read"}
-	notANumber   = fate{outcome: scan.Failed, reason: "is not a number"}
-	outOfRange   = fate{outcome: scan.Failed, reason: "is out of range"}
-	tooPrecise   = fate{outcome: scan.Unknown, reason: "has too many decimals, so it is cut, rounded or refused"}
+	undocumented = effect{outcome: scan.Unknown, reason: "is not in a form that SSIS is documented to read"}
+	notANumber   = effect{outcome: scan.Failed, reason: "is not a number"}
+	outOfRange   = effect{outcome: scan.Failed, reason: "is out of range"}
+	tooPrecise   = effect{outcome: scan.Unknown, reason: "has too many decimals, so it is cut, rounded or refused"}
 )
 
-func (c *conversion) problem(f fate) scan.ConversionError {
+func (c *conversion) problem(f effect) scan.ConversionError {
 	return scan.ConversionError("the value for " + c.name + " " + f.reason)
 }
 
 // admit refuses a value that is not known to load as it is meant.
 func (c *conversion) admit(value []byte) error {
 	switch f := c.convert(value); {
-	case f == right:
+	case f == unchanged:
 		return nil
 	case len(value) == 0 && c.nulls == nullsNotShown:
 		return record.WithHint(c.problem(f), "if it does, add %v", record.OptRetainNulls)
@@ -77,16 +60,16 @@ func (c *conversion) admit(value []byte) error {
 	}
 }
 
-func (c *conversion) convert(value []byte) fate {
+func (c *conversion) convert(value []byte) effect {
 	text := bytes.Trim(value, " \t")
 	switch empty := len(value) == 0 && c.nulls != nullsPadded; {
 	case len(text) > 0:
-		if f := c.parse(c, text); f != right || c.meant == nil {
+		if f := c.parse(c, text); f != unchanged || c.meant == nil {
 			return f
 		}
 		return c.asMeant(value, text)
 	case empty && c.nulls == nullsRetained:
-		return right
+		return unchanged
 	case empty && c.nulls == nullsNotShown && c.column.Type.Numeric():
 		return unknown("is empty, which loads as 0 unless the data flow retains nulls")
 	case empty && c.nulls == nullsNotShown:
@@ -102,39 +85,13 @@ func (c *conversion) convert(value []byte) fate {
 }
 
 // isWordLetter is false for the letters that begin an exponent.
-func isWordLetter(c byte) bool { return 'a' <= c|' ' && c|' ' <= 'z' && c|' ' != 'd' && c|' ' != 'e' }
+func isWordLetter(c byte) bool { return scan.IsLetter(c) && c|' ' != 'd' && c|' ' != 'e' }
 
-func cutSign(text []byte) []byte {
-	if len(text) > 0 && (text[0] == '+' || text[0] == '-') {
-		return text[1:]
-	}
-	return text
-}
-
-// A number is a sign and digits, with or without decimals and an exponent.
-type number struct {
-	// text has a decimal point, whatever the locale.
-	text, whole, fraction []byte
-	marked, exponent      bool
-}
-
-func (c *conversion) number(text []byte) (n number, f fate) {
-	var rest []byte
-	n.text = text
-	if n.whole, rest = scan.CutDigits(cutSign(text)); len(rest) > 0 && rest[0] == c.locale.decimalMark && rest[0] != 0 {
-		if n.marked = true; rest[0] != '.' {
-			n.text = bytes.Replace(text, rest[:1], []byte("."), 1)
-		}
-		n.fraction, rest = scan.CutDigits(rest[1:])
-	}
-	if len(rest) > 1 && rest[0]|' ' == 'e' {
-		if digits, after := scan.CutDigits(cutSign(rest[1:])); len(digits) > 0 {
-			n.exponent, rest = true, after
-		}
-	}
+func (c *conversion) number(text []byte) (number, effect) {
+	n, ok := parseNumber(text, c.locale.decimalMark)
 	switch {
-	case len(rest) == 0 && len(n.whole)+len(n.fraction) > 0:
-		return n, right
+	case ok:
+		return n, unchanged
 	case text[0] != '&' && !slices.ContainsFunc(text, func(c byte) bool { return scan.IsDigit(c) || c >= 0x80 }):
 		return n, notANumber
 	case text[0] != '&' && c.locale.order == monthFirst && slices.ContainsFunc(text, isWordLetter):
@@ -144,14 +101,14 @@ func (c *conversion) number(text []byte) (n number, f fate) {
 	return n, undocumented
 }
 
-func (c *conversion) integer(text []byte) fate {
+func (c *conversion) integer(text []byte) effect {
 	n, f := c.number(text)
-	switch plain := f == right && !n.marked && !n.exponent; {
+	switch plain := f == unchanged && !n.marked && !n.exponent; {
 	case plain && c.column.Check(text) != nil:
 		return outOfRange
 	case !plain && c.fast:
 		return fails("is not a sign and digits, as fast parse requires")
-	case plain || f != right:
+	case plain || f != unchanged:
 		return f
 	case !n.exponent && len(bytes.TrimRight(n.fraction, "0")) > 0:
 		return tooPrecise
@@ -159,15 +116,15 @@ func (c *conversion) integer(text []byte) fate {
 	return undocumented
 }
 
-func (c *conversion) decimal(text []byte) fate {
+func (c *conversion) decimal(text []byte) effect {
 	n, f := c.number(text)
 	switch {
-	case f != right:
+	case f != unchanged:
 		return f
 	case n.exponent:
 		return undocumented
 	case c.column.Check(n.text) == nil:
-		return right
+		return unchanged
 	}
 	// It is out of range even if its surplus decimals are cut.
 	if surplus := max(0, len(n.fraction)-c.decimals); len(n.whole)+c.decimals > 0 && c.column.Check(n.text[:len(n.text)-surplus]) != nil {
@@ -176,9 +133,9 @@ func (c *conversion) decimal(text []byte) fate {
 	return tooPrecise
 }
 
-func (c *conversion) float(text []byte) fate {
+func (c *conversion) float(text []byte) effect {
 	n, f := c.number(text)
-	if f != right {
+	if f != unchanged {
 		return f
 	}
 	bits := 64
@@ -193,19 +150,19 @@ func (c *conversion) float(text []byte) fate {
 	var written, kept [32]byte
 	digits := bytes.Trim(append(append(written[:0], n.whole...), n.fraction...), "0")
 	if len(digits) == 0 {
-		return right
+		return unchanged
 	}
 	back := bytes.TrimPrefix(strconv.AppendFloat(kept[:0], x, 'e', len(digits)-1, bits), []byte("-"))
 	if back[0] == digits[0] && (len(digits) == 1 || bytes.HasPrefix(back[2:], digits[1:])) {
-		return right
+		return unchanged
 	}
 	return becomes(strconv.FormatFloat(x, 'g', -1, bits), "has more digits than the type keeps")
 }
 
-func (c *conversion) boolean(text []byte) fate {
+func (c *conversion) boolean(text []byte) effect {
 	for _, word := range [...]string{"0", "1", "-1", "true", "false"} {
 		if bytes.EqualFold(text, []byte(word)) {
-			return right
+			return unchanged
 		}
 	}
 	// Other languages have their own words, and # can enclose the English ones.
@@ -215,7 +172,7 @@ func (c *conversion) boolean(text []byte) fate {
 	return undocumented
 }
 
-func (*conversion) guid(text []byte) fate {
+func (*conversion) guid(text []byte) effect {
 	const form = "{xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx}"
 	digits, braced := 0, len(text) == len(form)
 	for i, char := range text {
@@ -230,5 +187,5 @@ func (*conversion) guid(text []byte) fate {
 	case !braced:
 		return unknown("is not a GUID between braces")
 	}
-	return right
+	return unchanged
 }

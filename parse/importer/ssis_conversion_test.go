@@ -37,25 +37,25 @@ func source(retainNulls, fast bool, disposition string) string {
 }
 
 // fateOf audits one value, and checks that it is written for the package only if it is right.
-func fateOf(t *testing.T, i *importer.Importer, value string) (fate string) {
+func fateOf(t *testing.T, i *importer.Importer, value string) (effect string) {
 	t.Helper()
 	text := "k|v\na|" + value + "\n"
 	o := compare.Options{Importer: i, Options: parse.Options{Header: new(true), Settings: dialect.Settings{Delimiter: new("|")}}}
 	s, err := compare.Audit(t.Context(), strings.NewReader(text), o)
 	switch check(t, err); {
 	case s.Damaged == 0:
-		fate = "right"
+		effect = "right"
 	case s.Unknown > 0:
-		fate = "unknown"
+		effect = "unknown"
 	case s.Failing > 0:
-		fate = "fails"
+		effect = "fails"
 	default:
-		fate = "silent"
+		effect = "silent"
 	}
-	if _, _, err = write(t, i, "k,v\na,\""+value+"\"\n", true, dialect.Target{Quoting: dialect.Minimal}); value != "" && errors.Is(err, record.ErrUnwritable) == (fate == "right") {
-		t.Errorf("%q is %s, but writing it gives %v", value, fate, err)
+	if _, _, err = write(t, i, "k,v\na,\""+value+"\"\n", true, dialect.Target{Quoting: dialect.Minimal}); value != "" && errors.Is(err, record.ErrUnwritable) == (effect == "right") {
+		t.Errorf("%q is %s, but writing it gives %v", value, effect, err)
 	}
-	return fate
+	return effect
 }
 
 func TestPackageConversions(t *testing.T) {
@@ -65,51 +65,51 @@ func TestPackageConversions(t *testing.T) {
 		column, sources string
 		locale          int
 		// Values have a bar between them, and _ is the empty one.
-		right, fails, silent, unknown string
+		unchanged, fails, silent, unknown string
 	}{
-		{column: `DataType="3"`, right: "0|-2147483648|+2147483647|007| 12 ", fails: "N/A|2147483648|-|NULL|12abc|1 pcs", silent: "_", unknown: "1.5|1.0|1,000|1e3|$5|(5)|&HFF| "},
-		{column: `DataType="3"`, sources: fast, right: "12| -3", fails: "$20|2EE|1E+10|1.0|1,000", silent: "_| "},
-		{column: `DataType="3"`, sources: source(true, false, ""), right: "_"},
+		{column: `DataType="3"`, unchanged: "0|-2147483648|+2147483647|007| 12 ", fails: "N/A|2147483648|-|NULL|12abc|1 pcs", silent: "_", unknown: "1.5|1.0|1,000|1e3|$5|(5)|&HFF| "},
+		{column: `DataType="3"`, sources: fast, unchanged: "12| -3", fails: "$20|2EE|1E+10|1.0|1,000", silent: "_| "},
+		{column: `DataType="3"`, sources: source(true, false, ""), unchanged: "_"},
 		{column: `DataType="3"`, sources: source(false, false, "IgnoreFailure"), silent: "N/A"},
 		{column: `DataType="3"`, sources: " ", unknown: "_"},
 		{column: `DataType="3"`, sources: standard + source(true, false, ""), unknown: "_"},
 		{column: `DataType="3"`, sources: strings.Replace(standard, `RefId="M"`, `RefId="other"`, 1), unknown: "_"},
 		{column: `DataType="3"`, sources: strings.NewReplacer(`RefId="M"`, `ID="{a}"`, "refId", "id").Replace(fast), fails: "1.0", silent: "_"},
-		{column: `DataType="17"`, right: "255", fails: "256|-1"},
-		{column: `DataType="21"`, right: "18446744073709551615", fails: "18446744073709551616"},
-		{column: `DataType="131" DataPrecision="5" DataScale="2"`, right: "999.99|-.5|1.500|7", fails: "1000|-1000.123|x", silent: "_", unknown: "1.005|999.999|1,5|1e2"},
-		{column: `DataType="131" DataPrecision="5" DataScale="2"`, sources: fast, right: "1.5"},
-		{column: `DataType="131" DataPrecision="5" DataScale="2"`, locale: 1031, right: "999,99", fails: "1000,00", unknown: "1.5|1,005|5 kr"},
-		{column: `DataType="131" DataPrecision="5" DataScale="2"`, locale: 1025, right: "12", unknown: "1.5|1,5"},
+		{column: `DataType="17"`, unchanged: "255", fails: "256|-1"},
+		{column: `DataType="21"`, unchanged: "18446744073709551615", fails: "18446744073709551616"},
+		{column: `DataType="131" DataPrecision="5" DataScale="2"`, unchanged: "999.99|-.5|1.500|7", fails: "1000|-1000.123|x", silent: "_", unknown: "1.005|999.999|1,5|1e2"},
+		{column: `DataType="131" DataPrecision="5" DataScale="2"`, sources: fast, unchanged: "1.5"},
+		{column: `DataType="131" DataPrecision="5" DataScale="2"`, locale: 1031, unchanged: "999,99", fails: "1000,00", unknown: "1.5|1,005|5 kr"},
+		{column: `DataType="131" DataPrecision="5" DataScale="2"`, locale: 1025, unchanged: "12", unknown: "1.5|1,5"},
 		{column: `DataType="131" DataPrecision="5" DataScale="2"`, sources: strings.Replace(standard, "<component", `<component localeId="1031"`, 1), unknown: "1.5|1,5"},
-		{column: `DataType="131" DataPrecision="2" DataScale="2"`, right: "0.99", fails: "1"},
-		{column: `DataType="6"`, right: "922337203685477.5807", fails: "922337203685477.5808", unknown: "0.00001"},
-		{column: `DataType="14"`, right: "79228162514264337593543950335", fails: "79228162514264337593543950336", unknown: ".5"},
-		{column: `DataType="4"`, right: "0.1|0|-1.5e10|16777216", fails: "1e39|abc", silent: "16777217|0.123456789|1e-60"},
-		{column: `DataType="5"`, right: "0.30000000000000004|1E300", fails: "1e309", silent: "9007199254740993"},
-		{column: `DataType="11"`, right: "True|FALSE|0|1|-1", fails: "Y|no", unknown: "2|_|#TRUE#"},
-		{column: `DataType="11"`, locale: 1031, right: "true", unknown: "Wahr"},
-		{column: `DataType="72"`, right: "{" + guid + "}", fails: "N/A|{" + guid[1:] + "}", unknown: guid},
-		{column: `DataType="133"`, right: "2024-02-29|1/2/2027|12/31/2027", fails: "2027-02-31|2027-02-29|2/31/2027|N/A|0000-00-00", unknown: "31/12/2027|20270102|2027-13-01|2 Jan 2027|2027-01-02 10:00:00|_"},
-		{column: `DataType="133"`, locale: 1031, right: "31.12.2027", fails: "31.02.2027", unknown: "12.31.2027"},
-		{column: `DataType="133"`, locale: 1041, right: "2027-01-02", unknown: "1/2/2027"},
-		{column: `DataType="133"`, sources: fast, right: "20270102|2027-01-02", fails: "20270231|03-04-1995|Oct-31-2003", silent: "2027|2027-03"},
+		{column: `DataType="131" DataPrecision="2" DataScale="2"`, unchanged: "0.99", fails: "1"},
+		{column: `DataType="6"`, unchanged: "922337203685477.5807", fails: "922337203685477.5808", unknown: "0.00001"},
+		{column: `DataType="14"`, unchanged: "79228162514264337593543950335", fails: "79228162514264337593543950336", unknown: ".5"},
+		{column: `DataType="4"`, unchanged: "0.1|0|-1.5e10|16777216", fails: "1e39|abc", silent: "16777217|0.123456789|1e-60"},
+		{column: `DataType="5"`, unchanged: "0.30000000000000004|1E300", fails: "1e309", silent: "9007199254740993"},
+		{column: `DataType="11"`, unchanged: "True|FALSE|0|1|-1", fails: "Y|no", unknown: "2|_|#TRUE#"},
+		{column: `DataType="11"`, locale: 1031, unchanged: "true", unknown: "Wahr"},
+		{column: `DataType="72"`, unchanged: "{" + guid + "}", fails: "N/A|{" + guid[1:] + "}", unknown: guid},
+		{column: `DataType="133"`, unchanged: "2024-02-29|1/2/2027|12/31/2027", fails: "2027-02-31|2027-02-29|2/31/2027|N/A|0000-00-00", unknown: "31/12/2027|20270102|2027-13-01|2 Jan 2027|2027-01-02 10:00:00|_"},
+		{column: `DataType="133"`, locale: 1031, unchanged: "31.12.2027", fails: "31.02.2027", unknown: "12.31.2027"},
+		{column: `DataType="133"`, locale: 1041, unchanged: "2027-01-02", unknown: "1/2/2027"},
+		{column: `DataType="133"`, sources: fast, unchanged: "20270102|2027-01-02", fails: "20270231|03-04-1995|Oct-31-2003", silent: "2027|2027-03"},
 		{
-			column: `DataType="135"`, right: "2027-01-02|2027-01-02 23:59:59.999|1/2/2027 9:05 PM", fails: "2027-02-31 10:00:00",
+			column: `DataType="135"`, unchanged: "2027-01-02|2027-01-02 23:59:59.999|1/2/2027 9:05 PM", fails: "2027-02-31 10:00:00",
 			unknown: "2027-01-02 10:00:00.1234|2027-01-02 25:00:00|2027-01-02T10:00:00|2027-01-02 10:00:00 +01:00",
 		},
-		{column: `DataType="135"`, sources: fast, right: "2003-01-10T203910|20030110T20:39", unknown: "2003-01-10T20:39:10Z|2003-01-10T12.750"},
-		{column: `DataType="304" DataScale="7"`, right: "2027-01-02 10:00:00.1234567"},
-		{column: `DataType="146"`, right: "2027-01-02 10:00:00 -05:00", unknown: "2027-01-02 10:00:00|2027-01-02 10:00:00 +15:00|2027-01-02 10:00:00.5 +01:00"},
-		{column: `DataType="134"`, right: "10:24:00", fails: "noon", unknown: "10:61:00|10:24:00.5"},
+		{column: `DataType="135"`, sources: fast, unchanged: "2003-01-10T203910|20030110T20:39", unknown: "2003-01-10T20:39:10Z|2003-01-10T12.750"},
+		{column: `DataType="304" DataScale="7"`, unchanged: "2027-01-02 10:00:00.1234567"},
+		{column: `DataType="146"`, unchanged: "2027-01-02 10:00:00 -05:00", unknown: "2027-01-02 10:00:00|2027-01-02 10:00:00 +15:00|2027-01-02 10:00:00.5 +01:00"},
+		{column: `DataType="134"`, unchanged: "10:24:00", fails: "noon", unknown: "10:61:00|10:24:00.5"},
 		{column: `DataType="128"`, unknown: "0A"},
-		{column: `DataType="129" MaximumWidth="3"`, right: "abc|_", fails: "abcd|éé"},
+		{column: `DataType="129" MaximumWidth="3"`, unchanged: "abc|_", fails: "abcd|éé"},
 		{column: `DataType="129" MaximumWidth="3"`, sources: source(false, false, "IgnoreFailure"), silent: "abcd"},
-		{column: `DataType="130" MaximumWidth="9000"`, right: strings.Repeat("x", 4000), fails: strings.Repeat("x", 4001), silent: "a\x00b"},
-		{column: `DataType="302"`, right: strings.Repeat("x", 9000)},
+		{column: `DataType="130" MaximumWidth="9000"`, unchanged: strings.Repeat("x", 4000), fails: strings.Repeat("x", 4001), silent: "a\x00b"},
+		{column: `DataType="302"`, unchanged: strings.Repeat("x", 9000)},
 	} {
 		i := typedPackage(t, cmp.Or(test.locale, 1033), test.column, cmp.Or(test.sources, standard))
-		for want, values := range map[string]string{"right": test.right, "fails": test.fails, "silent": test.silent, "unknown": test.unknown} {
+		for want, values := range map[string]string{"right": test.unchanged, "fails": test.fails, "silent": test.silent, "unknown": test.unknown} {
 			for _, value := range strings.FieldsFunc(values, func(r rune) bool { return r == '|' }) {
 				if got := fateOf(t, i, strings.TrimPrefix(value, "_")); got != want {
 					t.Errorf("%s in locale %d: %.40q is %s, want %s", test.column, test.locale, value, got, want)

@@ -34,7 +34,7 @@ const firstYear = 100
 const noSuchDay = "is no day of the calendar"
 
 // date converts a date, with or without a time.
-func (c *conversion) date(text []byte) fate {
+func (c *conversion) date(text []byte) effect {
 	if !slices.ContainsFunc(text, scan.IsDigit) {
 		return fails("is not a date")
 	}
@@ -44,7 +44,7 @@ func (c *conversion) date(text []byte) fate {
 	}
 	day, clock, timed := bytes.Cut(text, []byte(separator))
 	switch f := parseDay(day); {
-	case f != right || !timed:
+	case f != unchanged || !timed:
 		return f
 	case c.column.Type == column.Date:
 		return unknown("has a time, which is dropped or refused")
@@ -52,11 +52,11 @@ func (c *conversion) date(text []byte) fate {
 	return c.clock(clock)
 }
 
-func (c *conversion) standardDay(text []byte) fate {
+func (c *conversion) standardDay(text []byte) effect {
 	if fits(text, "9999-99-99") {
 		switch year, month, day := atoi(text[:4]), atoi(text[5:7]), atoi(text[8:]); {
 		case year >= firstYear && isDay(year, month, day):
-			return right
+			return unchanged
 		case isDay(year, month, day) || isDay(year, day, month):
 			return undocumented
 		}
@@ -85,10 +85,10 @@ func (c *conversion) standardDay(text []byte) fate {
 	case !inOrder:
 		return unknown("has day and month in another order than the locale, so other dates may be swapped")
 	}
-	return right
+	return unchanged
 }
 
-func fastDay(text []byte) fate {
+func fastDay(text []byte) effect {
 	switch {
 	case fits(text, "9999"):
 		return becomes(string(text)+"-01-01", "has no month")
@@ -99,7 +99,7 @@ func fastDay(text []byte) fate {
 		if year := atoi(text[:4]); !isDay(year, atoi(month), atoi(text[len(text)-2:])) {
 			return fails(noSuchDay)
 		} else if year >= firstYear {
-			return right
+			return unchanged
 		}
 	case !fits(text[:min(4, len(text))], "9999"):
 		return fails("does not begin with the year, as fast parse requires")
@@ -108,7 +108,7 @@ func fastDay(text []byte) fate {
 }
 
 // clock converts a time of day.
-func (c *conversion) clock(text []byte) fate {
+func (c *conversion) clock(text []byte) effect {
 	if !slices.ContainsFunc(text, scan.IsDigit) && !c.fast {
 		return fails("is not a time")
 	}
@@ -145,7 +145,7 @@ func (c *conversion) clock(text []byte) fate {
 	case zone == nil && c.zoned:
 		return unknown("has no time zone")
 	}
-	return right
+	return unchanged
 }
 
 // isClock reports whether text is hours, minutes and seconds, or as many of them as are needed.

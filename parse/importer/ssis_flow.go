@@ -6,9 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/flatiron/flatiron/parse/column"
-	"github.com/flatiron/flatiron/parse/record"
 )
 
 // A component is a step of a package's data flow.
@@ -90,7 +87,7 @@ func (c component) columns() map[string]flowSettings {
 	return columns
 }
 
-// setFlow completes the conversions. Sources that disagree are as good as none.
+// setFlow completes the conversions. If several sources disagree, none is used.
 func (m *manager) setFlow(all []flow, localeID int) {
 	var f flow
 	shown := len(all) > 0 && !slices.ContainsFunc(all, func(other flow) bool {
@@ -120,50 +117,4 @@ func (m *manager) setFlow(all []flow, localeID int) {
 			c.fast = set.fast && (strings.HasPrefix(c.name, "DT_I") || strings.HasPrefix(c.name, "DT_UI") || col.Type.Temporal())
 		}
 	}
-}
-
-// Columns returns the columns of an SSIS package, and nil for any other importer.
-// Their types take values as XSD spells them, which SSIS may not.
-func (i *Importer) Columns() (columns []column.Column) {
-	if i.manager != nil {
-		for _, col := range i.manager.columns {
-			columns = append(columns, col.Column)
-		}
-	}
-	return columns
-}
-
-// RetainingNulls returns an SSIS package whose data flow is known to load an empty
-// value as NULL, which a .conmgr file does not show. Any other importer is returned as it is.
-func (i *Importer) RetainingNulls() *Importer {
-	if i.manager == nil {
-		return i
-	}
-	m := *i.manager
-	m.columns = slices.Clone(m.columns)
-	for n, col := range m.columns {
-		if col.conversion != nil && !m.positional() {
-			c := *col.conversion
-			c.nulls = nullsRetained
-			m.columns[n].conversion, m.columns[n].Nullable = &c, true
-		}
-	}
-	return m.importer(i.name)
-}
-
-// Assumptions lists what an SSIS package's conversions depend on, and it does not show.
-func (i *Importer) Assumptions() (assumed []record.Hint) {
-	has := func(test func(*conversion) bool) bool {
-		return i.manager != nil && slices.ContainsFunc(i.manager.columns, func(col columnRules) bool { return col.conversion != nil && test(col.conversion) })
-	}
-	if has(func(c *conversion) bool { return c.nulls == nullsNotShown }) {
-		assumed = append(assumed, record.Hintf("the package shows no one data flow for this file, so standard parse is assumed; if the flow retains nulls, add %v", record.OptRetainNulls))
-	}
-	if has(func(c *conversion) bool { return c.xsd == "decimal" || c.xsd == "float" || c.xsd == "double" }) && i.manager.localeID == 0 {
-		assumed = append(assumed, record.Hintf("the package names no locale, so a decimal point is assumed"))
-	}
-	if i.sheet != nil {
-		assumed = append(assumed, record.Hintf("the regional settings of the United States are assumed; others split rows, and read numbers and dates, otherwise"))
-	}
-	return assumed
 }

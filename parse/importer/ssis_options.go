@@ -15,11 +15,11 @@ import (
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// complete takes from the manager the settings that the sample bears out. The
+// complete takes from the manager the settings that the sample confirms. The
 // others are left to detection, so that an audit finds where they differ.
 func (m *manager) complete(o *parse.Options, sample []byte) (asUTF8 parse.Options, c *choice) {
 	if o.Encoding == "" && m.mayEncode(sample) {
-		if !wide(m.encoding) && !m.encoding.IsUTF8() && ascii.Valid(sample) {
+		if !isWide(m.encoding) && !m.encoding.IsUTF8() && ascii.Valid(sample) {
 			c = newChoice(new(codePageEvidence), "the file turns out to be UTF-8, not in the package's code page", record.Hints("add %v", record.OptEncoding.To("utf-8")))
 		}
 		o.Encoding = m.encoding.String()
@@ -58,7 +58,7 @@ func (m *manager) mayEncode(sample []byte) bool {
 	if _, marked := scan.EncodingByBOM(sample); marked {
 		return false
 	}
-	if wide(m.encoding) {
+	if isWide(m.encoding) {
 		return bytes.IndexByte(sample, 0) >= 0
 	}
 	bad := scan.InvalidUTF8(sample)

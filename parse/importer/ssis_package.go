@@ -90,7 +90,7 @@ func readPackage(r io.Reader) (found []outerManager, components []component, err
 	encoding, _ := scan.EncodingByBOM(start)
 	raw := xml.NewDecoder(encoding.NewReader(buffered))
 	raw.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }
-	decoder := xml.NewTokenDecoder(&shallow{Decoder: raw})
+	decoder := xml.NewTokenDecoder(&depthLimiter{Decoder: raw})
 	for {
 		token, err := decoder.Token()
 		if tag, ok := token.(xml.StartElement); ok && tag.Name.Local == "ConnectionManager" {
@@ -118,13 +118,13 @@ func readPackage(r io.Reader) (found []outerManager, components []component, err
 
 var errTooDeep = errors.New("the package's elements are nested too deeply")
 
-// shallow refuses elements that are nested past the limit.
-type shallow struct {
+// A depthLimiter refuses elements that are nested past the limit.
+type depthLimiter struct {
 	*xml.Decoder
 	depth int
 }
 
-func (s *shallow) Token() (xml.Token, error) {
+func (s *depthLimiter) Token() (xml.Token, error) {
 	token, err := s.RawToken()
 	switch token.(type) {
 	case xml.StartElement:

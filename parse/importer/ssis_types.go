@@ -14,7 +14,7 @@ type ssisType struct {
 	name string
 	// xsd names the column's type.
 	xsd   string
-	parse func(c *conversion, text []byte) fate
+	parse func(c *conversion, text []byte) effect
 	// decimals is the most digits that a time keeps of a second, unless the column says.
 	decimals int
 }
@@ -55,7 +55,7 @@ func lookupSSISType(code int) ssisType {
 	}[code]; known {
 		return t
 	}
-	return ssisType{name: fmt.Sprint("data type ", code), parse: func(*conversion, []byte) fate { return undocumented }}
+	return ssisType{name: fmt.Sprint("data type ", code), parse: func(*conversion, []byte) effect { return undocumented }}
 }
 
 // The lengths of SSIS's string columns.
@@ -136,4 +136,10 @@ func localeOf(id int) locale {
 		return locale{decimalMark: ','}
 	}
 	return locale{}
+}
+
+// ssisCodes has the code of each type that a written connection manager can have.
+var ssisCodes = map[string]int{
+	"DT_STR": codeString, "DT_WSTR": codeUnicodeString, "DT_TEXT": codeText, "DT_NTEXT": codeUnicodeText,
+	"DT_I8": 20, "DT_NUMERIC": codeNumeric, "DT_BOOL": 11, "DT_DBDATE": 133, "DT_DBTIME2": codeTime2, "DT_DBTIMESTAMP2": codeTimestamp2,
 }

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/flatiron/flatiron/parse/record"
@@ -41,7 +42,7 @@ type loader struct {
 	settings func(o writtenFile) string
 }
 
-// A writtenFile is what a load statement tells of.
+// A writtenFile is a written file as its load statements describe it.
 type writtenFile struct {
 	File
 	scan.Dialect
@@ -108,7 +109,7 @@ func onlyIf(condition bool, text string) string {
 	return ""
 }
 
-// refuseInPath is for a check.
+// refuseInPath returns an error if the path holds any of the parts.
 func (o writtenFile) refuseInPath(parts ...string) error {
 	for _, part := range parts {
 		if strings.Contains(o.path, part) {
@@ -135,4 +136,23 @@ func escapeBytes(text, format, also string) string {
 		}
 	}
 	return escaped.String()
+}
+
+// staged words a load that goes by way of a temporary table of text. fill loads that, and value words a column in terms of its text.
+func (o writtenFile) staged(fill func(table string) string, value func(c loadedColumn, text string) string) string {
+	table := "as_text" + onlyIf(strings.EqualFold(o.tableName, "as_text"), "_2")
+	return fmt.Sprintf("CREATE TEMP TABLE %s (%s);\n", table, o.list(func(i int, _ loadedColumn) string { return fmt.Sprintf("c%d text", i+1) })) + fill(table) +
+		fmt.Sprintf("INSERT INTO %s\n  SELECT %s\n  FROM %s;\nDROP TABLE %[3]s;\n",
+			o.table, o.list(func(i int, c loadedColumn) string { return value(c, fmt.Sprint("c", i+1)) }), table)
+}
+
+func (o writtenFile) converts() bool {
+	return slices.ContainsFunc(o.columns, func(c loadedColumn) bool { return c.convert != nil })
+}
+
+func (c loadedColumn) converted(text string) string {
+	if c.convert == nil {
+		return text
+	}
+	return c.convert(text)
 }

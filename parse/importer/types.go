@@ -23,9 +23,9 @@ type columnTypes struct {
 	// number takes any scale. If floating is set, it keeps only digits digits.
 	number   string
 	floating bool
-	// boolean reads truths and lies, which are true and false by default, in any letter case.
-	boolean      string
-	truths, lies []string
+	// boolean reads trueWords and falseWords, which are true and false by default, in any letter case.
+	boolean               string
+	trueWords, falseWords []string
 	// The times have no zone, and keep secondDigits decimals. zoned is a dateTime with one.
 	date, time, dateTime, zoned string
 	secondDigits                int
@@ -35,7 +35,7 @@ type columnTypes struct {
 	notNull, keys bool
 	keyRules
 	// converts is set if the load statement can compute a column from its text.
-	converts *conversions
+	converts *sqlConversions
 }
 
 // A columnType is how one column is declared, and how its text becomes that.
@@ -48,8 +48,8 @@ type columnType struct {
 	precision, scale int
 	// convert, if set, words the value in terms of its text.
 	convert func(text string) string
-	// vet, if set, says what would become of a value, given its canonical form too.
-	vet func(value, canonical []byte) error
+	// checkValue, if set, says what would become of a value, given its canonical form too.
+	checkValue func(value, canonical []byte) error
 	// plain, if set, is a quick test that accepts only values that vet does.
 	plain func(value []byte) bool
 }
@@ -72,7 +72,7 @@ func (t *columnTypes) declare(c *column.Column) (declared columnType, whyText st
 	case f.Type == column.Boolean && t.boolean != "":
 		declared, whyText = t.booleanOf(f)
 	case f.Type.Temporal() && f.Type != column.Year:
-		declared, whyText = t.momentOf(f)
+		declared, whyText = t.dateTimeOf(f)
 	}
 	if declared.typed = declared.sql != ""; !declared.typed {
 		return t.textOf(0), cmp.Or(whyText, "the load is not known to read it as such")
@@ -88,7 +88,7 @@ func (t *columnTypes) textOf(characters int) columnType {
 	if t.varchar == "" || characters == 0 || t.longest.Size > 0 && length.Size > t.longest.Size {
 		return columnType{sql: t.text, length: column.Length{Size: characters}}
 	}
-	return columnType{sql: fmt.Sprintf(t.varchar, length.Size), length: length, vet: vetLength(length), plain: length.Holds}
+	return columnType{sql: fmt.Sprintf(t.varchar, length.Size), length: length, checkValue: checkLength(length), plain: length.Holds}
 }
 
 func (t *columnTypes) numberOf(f *column.Field) (declared columnType, whyText string) {
@@ -133,33 +133,27 @@ func (t *columnTypes) numberOf(f *column.Field) (declared columnType, whyText st
 		}
 	}
 	rules.sql, rules.point = declared.sql, point
-	declared.vet, declared.plain = rules.vet, rules.isPlain
+	declared.checkValue, declared.plain = rules.checkValue, rules.isPlain
 	return declared, ""
 }
 
 func (t *columnTypes) booleanOf(f *column.Field) (declared columnType, whyText string) {
-	truths, lies := f.TrueValues, f.FalseValues
-	if truths == nil {
-		truths = []string{"true", "True", "TRUE", "1"}
-	}
-	if lies == nil {
-		lies = []string{"false", "False", "FALSE", "0"}
-	}
+	trueWords, falseWords := f.BooleanWords()
 	reads := func(words, known []string, usual string) bool {
 		return !slices.ContainsFunc(words, func(word string) bool {
 			return !slices.Contains(known, strings.ToLower(word)) && (known != nil || strings.ToLower(word) != usual)
 		})
 	}
 	switch {
-	case reads(truths, t.truths, "true") && reads(lies, t.lies, "false"):
+	case reads(trueWords, t.trueWords, "true") && reads(falseWords, t.falseWords, "false"):
 		return columnType{sql: t.boolean}, ""
 	case t.converts == nil:
 		return declared, "the load does not read all of its words for true and false"
 	}
-	return columnType{sql: t.boolean, convert: func(text string) string { return t.converts.isAmong(text, truths) }}, ""
+	return columnType{sql: t.boolean, convert: func(text string) string { return t.converts.isAmong(text, trueWords) }}, ""
 }
 
-func (t *columnTypes) momentOf(f *column.Field) (declared columnType, whyText string) {
+func (t *columnTypes) dateTimeOf(f *column.Field) (declared columnType, whyText string) {
 	declared.sql = map[column.Type]string{column.Date: t.date, column.Time: t.time, column.DateTime: t.dateTime}[f.Type]
 	if declared.sql == "" {
 		return declared, ""
@@ -171,7 +165,7 @@ func (t *columnTypes) momentOf(f *column.Field) (declared columnType, whyText st
 	if zoned {
 		declared.sql = t.zoned
 	}
-	rules := momentRules{sql: declared.sql, secondDigits: t.secondDigits, zoned: zoned}
+	rules := dateTimeRules{sql: declared.sql, secondDigits: t.secondDigits, zoned: zoned}
 	if f.Type != column.Date {
 		declared.scale = t.secondDigits
 	}
@@ -181,11 +175,11 @@ func (t *columnTypes) momentOf(f *column.Field) (declared columnType, whyText st
 		f.Type == column.DateTime && (seconds == "%Y-%m-%d %H:%M:%S" || !t.needsBlank && (f.Format == "" || seconds == "%Y-%m-%dT%H:%M:%S")):
 		rules.padded = t.converts == nil
 	case t.converts != nil && !zoned && isConvertible(f.Type, format):
-		declared.convert = func(text string) string { return t.converts.moment(text, format, f.Type) }
+		declared.convert = func(text string) string { return t.converts.dateTime(text, format, f.Type) }
 	default:
 		return columnType{}, "the load cannot read the format " + cmp.Or(f.Format, "with a T")
 	}
-	if declared.vet = rules.vet; f.Type == column.Date {
+	if declared.checkValue = rules.checkValue; f.Type == column.Date {
 		declared.plain = isPlainDate
 	}
 	return declared, ""

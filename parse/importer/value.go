@@ -61,7 +61,7 @@ func failsUnless(ignored bool) scan.Outcome {
 	return scan.Failed
 }
 
-// reportValue is report, except that a value that is sure to fail settles the doubt about another.
+// reportValue is report, except that a value that is sure to fail outranks one whose result is not known.
 func (c *cursor) reportValue(outcome scan.Outcome, problem error, column int) {
 	if outcome == scan.Failed && c.load.Outcome == scan.Unknown {
 		if _, onValue := errors.AsType[scan.ConversionError](c.load.Problem); onValue {

@@ -14,7 +14,7 @@ import (
 
 // The errors here complete "the value ...".
 
-func vetLength(limit column.Length) func(value, _ []byte) error {
+func checkLength(limit column.Length) func(value, _ []byte) error {
 	return func(value, _ []byte) error {
 		if limit.Holds(value) {
 			return nil
@@ -31,7 +31,7 @@ type numberRules struct {
 	precision, scale, significant int
 }
 
-func (r numberRules) vet(value, canonical []byte) error {
+func (r numberRules) checkValue(value, canonical []byte) error {
 	// Past this length a floating number loses digits, whatever they are.
 	const longestFloating = 300
 	digits := bytes.TrimPrefix(canonical, []byte{'-'})
@@ -80,15 +80,15 @@ func fitsInt64(number []byte) bool {
 	return err == nil
 }
 
-// momentRules say which dates and times a type keeps exactly.
-type momentRules struct {
+// dateTimeRules say which dates and times a type keeps exactly.
+type dateTimeRules struct {
 	sql          string
 	secondDigits int
 	// padded says that each part needs all its digits.
 	zoned, padded bool
 }
 
-func (r momentRules) vet(value, canonical []byte) error {
+func (r dateTimeRules) checkValue(value, canonical []byte) error {
 	canonical, zoned := bytes.CutSuffix(canonical, []byte{'Z'})
 	seconds, fraction, _ := bytes.Cut(canonical, []byte{'.'})
 	switch written, _, _ := bytes.Cut(value, []byte{'.'}); {
@@ -110,8 +110,8 @@ func isPlainDate(value []byte) bool {
 		!slices.ContainsFunc(value, func(c byte) bool { return c != '-' && !scan.IsDigit(c) })
 }
 
-// vetRepertoire refuses the characters to which the importer's table for a code page gives another meaning.
-func vetRepertoire(value []byte, misread string) error {
+// checkRepertoire refuses the characters to which the importer's table for a code page gives another meaning.
+func checkRepertoire(value []byte, misread string) error {
 	for _, r := range string(value) {
 		if r >= 0x80 && strings.ContainsRune(misread, r) {
 			return record.WithHint(fmt.Errorf("the value holds %U, which the importer's code page lacks", r), "leave out %v", record.OptToEncoding)

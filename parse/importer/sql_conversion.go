@@ -8,14 +8,14 @@ import (
 	"github.com/flatiron/flatiron/parse/column"
 )
 
-// conversions word the SQL that computes a value from a field's text.
-type conversions struct {
+// sqlConversions word the SQL that computes a value from a field's text.
+type sqlConversions struct {
 	literal func(text string) string
-	// moment reads a strptime format that [isConvertible]. It is needed only with types for dates.
-	moment func(text, format string, t column.Type) string
+	// dateTime reads a strptime format that [isConvertible]. It is needed only with types for dates.
+	dateTime func(text, format string, t column.Type) string
 }
 
-func (c *conversions) replace(text, old, with string) string {
+func (c *sqlConversions) replace(text, old, with string) string {
 	if old == "" || old == with {
 		return text
 	}
@@ -23,7 +23,7 @@ func (c *conversions) replace(text, old, with string) string {
 }
 
 // isAmong is NULL for NULL.
-func (c *conversions) isAmong(text string, words []string) string {
+func (c *sqlConversions) isAmong(text string, words []string) string {
 	if len(words) == 0 {
 		return fmt.Sprintf("(%s <> %[1]s)", text)
 	}
@@ -57,23 +57,4 @@ func isConvertible(t column.Type, format string) bool {
 	}
 	isDate, isClock := slices.Contains([]string{"Ydm", "Ybd", "BYd"}, date), slices.Contains([]string{"HM", "HMS", "IMp", "IMSp"}, clock)
 	return t == column.Date && isDate && clock == "" || t == column.Time && isClock && date == "" || t == column.DateTime && isDate && (isClock || clock == "")
-}
-
-// staged words a load that goes by way of a temporary table of text. fill loads that, and value words a column in terms of its text.
-func (o writtenFile) staged(fill func(table string) string, value func(c loadedColumn, text string) string) string {
-	table := "as_text" + onlyIf(strings.EqualFold(o.tableName, "as_text"), "_2")
-	return fmt.Sprintf("CREATE TEMP TABLE %s (%s);\n", table, o.list(func(i int, _ loadedColumn) string { return fmt.Sprintf("c%d text", i+1) })) + fill(table) +
-		fmt.Sprintf("INSERT INTO %s\n  SELECT %s\n  FROM %s;\nDROP TABLE %[3]s;\n",
-			o.table, o.list(func(i int, c loadedColumn) string { return value(c, fmt.Sprint("c", i+1)) }), table)
-}
-
-func (o writtenFile) converts() bool {
-	return slices.ContainsFunc(o.columns, func(c loadedColumn) bool { return c.convert != nil })
-}
-
-func (c loadedColumn) converted(text string) string {
-	if c.convert == nil {
-		return text
-	}
-	return c.convert(text)
 }

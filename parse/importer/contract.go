@@ -56,7 +56,7 @@ func (p *Plan) holdToContract(hasNullWord bool) {
 		if l.nullsInStatement && cell.Null && hasNullWord && c.missing != nil && !slices.Contains(c.missing, "") {
 			return errors.New("this NULL would be loaded as empty text, since the contract tells the two apart and " + p.importer.name + " cannot")
 		}
-		if c.vet == nil || cell.Null || declared[cell.Column].Missing(cell.Value) {
+		if c.checkValue == nil || cell.Null || declared[cell.Column].Missing(cell.Value) {
 			return nil
 		}
 		canonical, err := cell.Value, error(nil)
@@ -67,7 +67,7 @@ func (p *Plan) holdToContract(hasNullWord bool) {
 			canonical = *room
 		}
 		if err == nil {
-			err = c.vet(cell.Value, canonical)
+			err = c.checkValue(cell.Value, canonical)
 		}
 		if err != nil {
 			return fmt.Errorf("the value of %q %w", c.name, err)
@@ -87,7 +87,7 @@ func (p *Plan) holdToContract(hasNullWord bool) {
 					}
 				case declared[i].Missing(value):
 					return false
-				case c.vet != nil && (c.plain == nil || !c.plain(value)) && check(dialect.Cell{Column: i, Value: value}) != nil:
+				case c.checkValue != nil && (c.plain == nil || !c.plain(value)) && check(dialect.Cell{Column: i, Value: value}) != nil:
 					return false
 				}
 			}
