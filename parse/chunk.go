@@ -23,9 +23,9 @@ const (
 // A chunk is one worker's share of the text, and what the worker has made of it.
 type chunk struct {
 	// The chunk's records begin in [start, end). Its text goes on beyond them.
-	start, end int64
-	text, buffer     []byte
-	// Its first prepared runs are in use.
+	start, end   int64
+	text, buffer []byte
+	// The runs before prepared are in use.
 	runs     []preparedRun
 	prepared int
 	// repairs are in file order.
@@ -67,63 +67,64 @@ type worker struct {
 	// newRepairer is nil until the file has shown damage.
 	newRepairer func() scan.Repairer
 	repairer    scan.Repairer
-	// scout finds the damage once a chunk has no run to spare.
-	scout *batcher
+	// spare finds the damage once a chunk has used all its runs.
+	spare *batcher
 }
 
 // prepare goes through the records that begin in c as a reader would.
 func (w *worker) prepare(c *chunk) {
-	text, offset, reach := c.text, c.start, int(c.end - c.start)
-	for soundFrom, guesses := offset, 0; offset < c.end && guesses < mostGuesses; guesses++ {
-		l, limit := w.scout, min(reach, int(c.end-offset))
+	// Of the text from at on, scanSize bytes are scanned next. The last damage ended at soundFrom.
+	end, soundFrom, scanSize := int(c.end-c.start), 0, len(c.text)
+	for at, guesses := 0, 0; at < end && guesses < mostGuesses; guesses++ {
+		l, limit := w.spare, min(scanSize, end-at)
 		if c.prepared < len(c.runs) {
 			l = c.runs[c.prepared].batcher
 		}
 		if c.prepared > 0 {
 			limit = min(limit, longestLaterRun)
 		}
-		why := l.take(text, max(limit, 1), false)
+		why := l.take(c.text[at:], max(limit, 1), false)
 		size := len(l.batch.Raw)
-		switch reach = max(4*reach, shortestRun); {
+		switch {
 		case why.fault != nil && w.newRepairer != nil:
-			if size = w.repair(c, l, text, offset, why.fault); size > 0 {
+			if size = w.repair(c, l, at, why.fault); size > 0 {
 				guesses = 0
 			}
-			// The next damage is likely to be as far off as the last.
-			reach, soundFrom = int(offset-soundFrom), offset+int64(size)
-		case why.fault == nil && l.batch.Len() > 1: // a line inside a value seldom begins two sound records
-			if guesses = 0; size >= shortestRun || offset+int64(size) >= c.end && c.prepared == 0 {
-				c.keep(l, offset)
+			scanSize, soundFrom = at-soundFrom, at+size
+		case l.batch.Len() > 1: // a line inside a value seldom begins two sound records
+			if guesses = 0; size >= shortestRun {
+				c.keep(l, at)
 			}
-			if l.damaged > 0 {
-				reach = 0 // one record is left before the damage
+			fallthrough
+		case why.fault == nil && size > 0:
+			if scanSize = min(max(4*scanSize, shortestRun), end); l.damaged > 0 {
+				scanSize = 0 // one record is left before the damage
 			}
-		case why == (stop{}) && size == 0:
+		case why == stop{}:
 			return
-		default:
-			reach = 0
 		}
 		if size == 0 {
-			_, size = l.dialect.CutLine(text)
+			_, size = l.dialect.CutLine(c.text[at:])
 		}
-		text, offset, reach = text[size:], offset+int64(size), min(reach, int(c.end-offset))
+		at += size
 	}
 }
 
 // keep prepares the batcher's records, if it is that of a run.
-func (c *chunk) keep(l *batcher, offset int64) {
+func (c *chunk) keep(l *batcher, at int) {
 	if c.prepared == len(c.runs) {
 		c.full = true
 		return
 	}
 	run := &c.runs[c.prepared]
-	run.start, c.prepared = offset, c.prepared+1
+	run.start, c.prepared = c.start+int64(at), c.prepared+1
 	run.stage.Prepare(&l.batch)
 }
 
-// repair keeps the repair of the record at which l stopped. It returns where in text to go on, or 0 if that is unknown.
-func (w *worker) repair(c *chunk, l *batcher, text []byte, offset int64, fault *record.Fault) (next int) {
-	damage := scan.Damage{At: l.damaged, Fault: *fault}
+// repair keeps the repair of the record at which l stopped. It returns how
+// much of the text from at on that deals with, or 0 if it made no repair.
+func (w *worker) repair(c *chunk, l *batcher, at int, fault *record.Fault) (size int) {
+	text, damage := c.text[at:], scan.Damage{At: l.damaged, Fault: *fault}
 	_, line := l.dialect.CutLine(text[damage.At:])
 	// Faults other than those of syntax are for the reader to weigh.
 	if errors.Is(fault.Err, record.ErrAmbiguous) || !setWindow(&damage, &l.dialect, text, line, false) {
@@ -138,21 +139,26 @@ func (w *worker) repair(c *chunk, l *batcher, text []byte, offset int64, fault *
 	}
 	c.repairs = slices.Grow(c.repairs, 1)[:len(c.repairs)+1]
 	early := &c.repairs[len(c.repairs)-1]
-	if len(early.batch.Spare()) > shortestRun {
+	if cap(early.batch.Spare()) > 1<<10 {
 		early.batch = record.Batch{} // or in time each would have room for the longest
 	}
 	damage.Fault.At = min(fault.At, len(damage.Text))
-	early.damage = keyOf(&damage, offset)
+	early.damage = keyOf(&damage, c.start+int64(at))
 	early.start, early.end, early.refusal = w.repairer.Repair(&early.batch, damage)
+	c.repairBytes += early.bytes(l.batch.Columns)
+	return early.end
+}
 
+// bytes is about how much memory the result takes.
+func (e *earlyRepair) bytes(columns int) int {
 	const perRepair, perField = 512, 16
-	size := perField*l.batch.Columns + early.end - early.start
-	if c.repairBytes += perRepair + size; early.refusal != nil {
-		for _, reading := range early.refusal.Readings {
+	size := perRepair + perField*columns + e.end - e.start
+	if e.refusal != nil {
+		for _, reading := range e.refusal.Readings {
 			for _, value := range reading {
-				c.repairBytes += perField + len(value)
+				size += perField + len(value)
 			}
 		}
 	}
-	return early.end
+	return size
 }

@@ -116,39 +116,39 @@ func (r *Reader) refusedSize(text []byte, at int, fault record.Fault) int {
 	return size
 }
 
+// settle passes on a repaired record, or sets a refused one aside.
 func (r *Reader) settle(result outcome) (*record.Batch, error) {
-	b := result.repaired
 	r.pending = result.next
 	// The next damage is likely to be as far off as the last.
 	r.scanSize, r.soundFrom = int(min(r.input.offset-r.soundFrom, usualBuffer)), r.input.offset+int64(result.size)
-	if result.err == nil {
+	refusal := result.err
+	if refusal == nil {
 		var err error
-		if result.err, err = r.checkRepaired(b); err != nil {
+		if refusal, err = r.checkRepaired(result.repaired); err != nil {
 			return nil, err
+		} else if refusal == nil {
+			return r.passRepaired(result.repaired)
 		}
 	}
-	if result.err == nil {
-		empty := !r.inHeader && allEmpty(b.Fields())
-		if empty && r.options.SkipEmpty {
-			return r.omit(len(b.Raw), emptyRecord)
-		}
-		if empty {
-			r.counts.Empty++
-		}
-		if r.pass(b, r.countLines(b.Raw)).Kind == record.Records {
-			r.counts.Repaired++
-		}
-		r.learnFrom(b)
-		if r.options.Notice == nil {
-			return b, nil
-		}
-		return b, r.notify(Repaired, b, strings.Join(b.Repairs, "; "))
-	}
-	b = &r.other
+	b := &r.other
 	b.Reset(r.input.unread()[:result.size], r.table.Columns)
-	b.Kind, b.Fault = record.Rejected, result.err
-	if err := r.reject(b.Raw, r.input.offset, result.err); err != nil {
+	b.Kind, b.Fault = record.Rejected, refusal
+	if err := r.reject(b.Raw, r.input.offset, refusal); err != nil {
 		return nil, err
 	}
 	return r.pass(b, r.countLines(b.Raw)), nil
+}
+
+func (r *Reader) passRepaired(b *record.Batch) (*record.Batch, error) {
+	if !r.inHeader && allEmpty(b.Fields()) {
+		if r.options.SkipEmpty {
+			return r.omit(len(b.Raw), emptyRecord)
+		}
+		r.counts.Empty++
+	}
+	if r.pass(b, r.countLines(b.Raw)).Kind == record.Records {
+		r.counts.Repaired++
+	}
+	r.learnFrom(b)
+	return b, r.notify(Repaired, b, strings.Join(b.Repairs, "; "))
 }

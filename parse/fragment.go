@@ -33,11 +33,13 @@ func (r *Reader) withNeighbours(damage scan.Damage, withPrevious bool, refused o
 		return places.Locate(from, record.Fault{At: from, Err: record.ErrAmbiguous, Message: fmt.Sprintf(
 			"this record is set aside with line %d, since the two may share a value that has a line break", refused.err.RecordLine)})
 	}
-	for last, from, end, used := &refused, at, at+refused.size, 0; ; last = last.next {
+	// The last reject so far is text[from:end], and those before it have used so many columns.
+	from, end, used := at, at+refused.size, 0
+	for last := &refused; ; last = last.next {
 		begin := r.skipBlankLines(text, end)
 		next, fields := r.recordAt(text, begin)
 		if fields > 0 {
-			used = 0 // the lines so far need not be one record
+			used = 0 // a well-formed line may go with the last line alone
 		}
 		if !r.mayJoin(text[from:end], text[begin:next], used) {
 			break
@@ -53,27 +55,6 @@ func (r *Reader) withNeighbours(damage scan.Damage, withPrevious bool, refused o
 		return 0, outcome{size: at, err: neighbour(0), next: &refused}
 	}
 	return at, refused
-}
-
-// recordAt returns where the record at text[at] ends, and its number of fields.
-// If it is not well-formed, that is one line and no fields.
-func (r *Reader) recordAt(text []byte, at int) (next, fields int) {
-	if next, fields = r.batcher.walker.Measure(text, at); next == 0 {
-		_, size := r.table.Dialect.CutLine(text[at:])
-		return at + size, 0
-	}
-	return next, fields
-}
-
-func (r *Reader) skipBlankLines(text []byte, at int) int {
-	for at < len(text) {
-		end, next := r.table.Dialect.CutLine(text[at:])
-		if !blank(&r.table.Dialect, text[at:at+end]) {
-			break
-		}
-		at += next
-	}
-	return at
 }
 
 // followsOn reports whether the first line of a damaged text may be the rest of the record before.
@@ -109,11 +90,4 @@ func (r *Reader) closesOrOpens(before, after []byte) bool {
 	quote := []byte(r.table.Dialect.Quote)
 	return bytes.HasSuffix(before, quote) && bytes.Count(before, quote)%2 == 0 ||
 		bytes.HasPrefix(after, quote) && bytes.Count(after, quote)%2 == 0
-}
-
-func (r *Reader) withoutLineEnd(text []byte) []byte {
-	if newline := r.table.Dialect.Newline; newline != "" {
-		text = bytes.TrimSuffix(text, []byte(newline))
-	}
-	return bytes.TrimRight(text, "\r\n")
 }

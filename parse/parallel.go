@@ -86,7 +86,7 @@ func (d *drain) readInParallel(ctx context.Context) error {
 	}
 	team := make([]worker, workers)
 	for i := range team {
-		team[i].scout = r.newBatcher()
+		team[i].spare = r.newBatcher()
 	}
 
 	var running sync.WaitGroup

@@ -245,16 +245,6 @@ func (r *Reader) more() error {
 	})
 }
 
-func (r *Reader) wholeLines(text []byte) []byte { return wholeLines(&r.table.Dialect, text) }
-
-func wholeLines(d *scan.Dialect, text []byte) []byte {
-	lineBreak := d.LineBreak()
-	if last := scan.LastIndex(text, lineBreak); last >= 0 {
-		return text[:last+len(lineBreak)]
-	}
-	return text[:0]
-}
-
 // readTail yields, line by line, what the input hid at the end of the file.
 func (r *Reader) readTail() (*record.Batch, error) {
 	if err := r.checkTotals(); err != nil {
@@ -326,10 +316,6 @@ func (r *Reader) passOutside(size int) *record.Batch {
 	r.other.Reset(r.input.unread()[:size], r.table.Columns)
 	r.other.Kind = record.Outside
 	return r.pass(&r.other, r.countLines(r.other.Raw))
-}
-
-func (r *Reader) countLines(text []byte) int {
-	return bytes.Count(text, []byte(r.table.Dialect.LineBreak()))
 }
 
 func (r *Reader) omit(size int, why detect.Role) (*record.Batch, error) {

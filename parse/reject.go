@@ -36,6 +36,7 @@ func (r *Reader) reject(text []byte, offset int64, refusal *record.Error) error 
 	return r.oneOf.set.file.setAside(r.oneOf.original(text, offset), refusal)
 }
 
+// setAside gives a reject to the caller, in the file's encoding, and counts it.
 func (r *Reader) setAside(text []byte, refusal *record.Error) error {
 	if most := r.options.MaxRejects; most != nil && r.counts.Rejected == *most {
 		refusal.Hints = record.Hints("this is reject %d, and %v is %d", *most+1, record.OptMaxRejects, *most)
@@ -66,7 +67,7 @@ func (r *Reader) setAside(text []byte, refusal *record.Error) error {
 	return r.options.Notice(Notice{Rejected, refusal.RecordLine, refusal.Problem(), []byte(refusal.Before + refusal.After), refusal})
 }
 
-// noRecordAccepted fails a file whose every record was set aside, since that is no delivery.
+// noRecordAccepted fails a file whose every record was set aside.
 func (r *Reader) noRecordAccepted() error {
 	if r.counts.Records > 0 || r.firstReject == nil {
 		return nil

@@ -82,5 +82,5 @@ func (s *search) findClose(g *candidate) bool {
 
 // standsAlone reports whether the first line is unlike the rest of the record before, and the next unlike the rest of this one.
 func (s *search) standsAlone() bool {
-	return !s.mayEndPrevious() && (s.nextBeginsAsRecords() || !s.hasLine(1) || s.recordLike(1) && s.orphan(1, s.pad) == nil)
+	return !s.mayEndPrevious() && (s.nextBeginsAsRecords() || !s.hasLine(1) || s.recordLike(1) && s.nextFragment(1, s.pad) == nil)
 }

@@ -77,13 +77,13 @@ func TestTheSearchFindsOnlyTheDirectReading(t *testing.T) {
 			if fault == nil {
 				continue
 			}
-			r.take(&scan.Damage{Text: text, At: len(before), Fault: *fault, Header: table.IntN(20) == 0})
-			if _, ok := r.open(); !ok || !r.readDirectly() {
+			r.setDamage(&scan.Damage{Text: text, At: len(before), Fault: *fault, Header: table.IntN(20) == 0})
+			if _, ok := r.cutRecord(); !ok || !r.readDirectly() {
 				continue
 			}
 			direct++
 			got := r.show(r.found)
-			r.open()
+			r.cutRecord()
 			if readings, unfinished := r.rank(); unfinished || r.show(readings) != got {
 				t.Fatalf("table %d, %q at %d: directly %s, but the search finds %s", seed, text, len(before), got, r.show(readings))
 			}

@@ -35,7 +35,7 @@ func (s *search) extend(g candidate) {
 			return
 		}
 	case !g.qualified:
-		// One objection makes a rival. More empty pieces would only multiply the readings.
+		// This reading cannot be applied anyway, and more empty pieces would only multiply its kind.
 		if g.extra.objection != noObjection && s.allEmpty(g.last+1, g.last+1) {
 			return
 		}
@@ -97,6 +97,7 @@ func (s *search) closesWithin(g *candidate, quotes int) bool {
 	return open || s.sample.escapes && bytes.HasSuffix(body, quote)
 }
 
+// bareBreakPrice is the price of a line break in an unqualified field, given that of joining the next line.
 func (s *search) bareBreakPrice(g *candidate, index int, join price) (extra price, possible bool) {
 	line, column := &s.lines[index], s.paths[g.after].columns
 	extra = join.plus(price{cost: costLineBreak, fixes: keptLineBreak})
@@ -107,7 +108,7 @@ func (s *search) bareBreakPrice(g *candidate, index int, join price) (extra pric
 	if endsInDelimiter := line.first < line.last && s.allEmpty(line.last, line.last); !line.foreign && !s.continues(next) || endsInDelimiter {
 		extra.objection = joinsRecords
 	}
-	// In an edge column, any line could be the rest of the value.
+	// In the first or last column any line would fit, so it takes a foreign line end to show one.
 	edge := column == 0 || column == s.table.Columns-1
 	return extra, (line.foreign || !edge) && !next.lineFit.sound
 }
@@ -117,10 +118,11 @@ func (s *search) continues(next *textLine) bool {
 	if s.sample.records == 0 {
 		return column.Suggest(s.piece(0)).Typed() && column.Suggest(s.piece(next.first)) == column.String || next.start == next.end
 	}
-	// A line with no delimiter is left to those around it.
+	// A line with no delimiter shows nothing, so the lines around it decide.
 	return next.first == next.last || next.lineFit.breaks || next.lineFit.unusual
 }
 
+// bareDelimiterPrice is the price of taking the next delimiter into an unqualified field.
 func (s *search) bareDelimiterPrice(g *candidate) price {
 	before, after := s.piece(g.last), s.piece(g.last+1)
 	extra := price{cost: costTightDelimiter, fixes: keptDelimiter}
@@ -143,8 +145,8 @@ func (s *search) bareDelimiterPrice(g *candidate) price {
 	case digitBefore || digitAfter:
 		extra.cost, extra.objection = extra.cost+margin, splitsNumber
 	case !s.closes(g.last) && s.cannotEnd(g):
-	case s.paths[g.after].columns >= s.expected.lastAnchor || s.closes(g.last) || s.opens(g.last+1):
-		// Only a later column of evident form shows that the record has no field too many.
+	case s.paths[g.after].columns >= s.expected.lastDistinct || s.closes(g.last) || s.opens(g.last+1):
+		// Only a later column of numbers, dates or qualified values shows that the record has no field too many.
 		extra.objection = mergesFields
 	case !s.hasLine(s.lineOf[g.last] + 1):
 		// In the last record it may be the first value of a new column.

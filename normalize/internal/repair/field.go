@@ -2,57 +2,11 @@ package repair
 
 import (
 	"bytes"
-	"cmp"
 	"slices"
 
 	"github.com/flatiron/flatiron/normalize/internal/pattern"
-	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/scan"
 )
-
-// An escapeStyle is one step of loosening: the table's dialect, with one way to escape.
-type escapeStyle struct {
-	dialect scan.Dialect
-	walker  *scan.Walker
-	pattern *pattern.LooseField
-	// quotesOnly says that the escape character is not the table's. It is then
-	// data, except before a qualifier.
-	quotesOnly bool
-}
-
-// escapeCharOf returns the character that may escape in a damaged field.
-func escapeCharOf(d scan.Dialect) string { return cmp.Or(d.Escape.Char, `\`) }
-
-// escapeStyles returns the table's own style, then no escapes, then the others.
-func escapeStyles(t scan.Table) (styles []escapeStyle) {
-	d := t.Dialect
-	char := escapeCharOf(d)
-	escapes := []dialect.Escape{d.Escape, {}, {Doubled: true}, {Char: char}, {Doubled: true, Char: char}}
-	if d.LongQuote() || d.Quote == "" || t.Given.Escape != nil && d.Escape == (dialect.Escape{}) {
-		escapes = escapes[:1]
-	}
-	for i, escape := range escapes {
-		if d.Escape = escape; i == 0 || !slices.Contains(escapes[:i], escape) && d.Validate() == nil {
-			quotesOnly := escape.Char != t.Dialect.Escape.Char && escape.Char != ""
-			styles = append(styles, escapeStyle{dialect: d, walker: scan.NewWalker(d), pattern: pattern.Loose(d, quotesOnly), quotesOnly: quotesOnly})
-		}
-	}
-	return styles
-}
-
-// unescape appends the value of a qualified field's text.
-func (e *escapeStyle) unescape(dst, text []byte) []byte {
-	if !e.quotesOnly {
-		return e.dialect.Unescape(dst, text, true)
-	}
-	d, escaped := e.dialect, []byte(e.dialect.Escape.Char+e.dialect.Quote)
-	for d.Escape.Char = ""; ; dst = append(dst, d.Quote...) {
-		before, rest, found := bytes.Cut(text, escaped)
-		if dst, text = d.Unescape(dst, before, true), rest; !found {
-			return dst
-		}
-	}
-}
 
 // A fieldReading is one way to read a run of pieces as a field.
 type fieldReading struct {
@@ -108,8 +62,8 @@ func (s *search) addMatch(style int, whole span, m *pattern.LooseMatch) {
 	}
 }
 
-// readEnclosed spares the patterns a field whose only qualifiers stand at its
-// ends, spaces aside, unless it holds an escape character. Most fields are such.
+// readEnclosed reads a field whose only qualifiers stand at its ends, spaces aside,
+// unless it holds an escape character. Most fields are such, and need no pattern.
 func (s *search) readEnclosed(whole span) bool {
 	d, text, p := s.dialect, s.bytes(whole), price{}
 	if (text[0] == ' ' || text[len(text)-1] == ' ') && d.Blank(' ') {
@@ -127,7 +81,7 @@ func (s *search) readEnclosed(whole span) bool {
 	return true
 }
 
-// loosePrice says what it takes to read a field's text as a style's pattern matched it.
+// loosePrice is the price of reading a field's text as a style's pattern matched it.
 func (s *search) loosePrice(style int, text []byte, m *pattern.LooseMatch, value []byte) (p price) {
 	d := s.dialect
 	if !d.Trim && m.Body.End-m.Body.Start+2*len(d.Quote) < len(text) {
@@ -180,34 +134,4 @@ func (s *search) bareReading(g *candidate) fieldReading {
 		}
 	}
 	return fieldReading{cell{span: whole}, value, p}
-}
-
-// misfit says how ill a field suits its column, after fields that needed the earlier fixes.
-func (s *search) misfit(g *candidate, index int, earlier fix, field *fieldReading) price {
-	value, damage := field.value, field.price
-	if s.dialect.Null != "" && !g.qualified && string(value) == s.dialect.Null {
-		value = nil
-	}
-	column := &s.expected.columns[index]
-	// Strays cannot change the traits of short text.
-	if damage.fixes&(keptStrayQuote|keptCR) != 0 && (s.table.Fits != nil || column.isOverlong(value) || !s.beginsWithLetter(value)) {
-		value = s.withoutStrays(value)
-	}
-	traits := column.traits(value, g.qualified)
-	if damage.fixes&keptStrayQuote != 0 && s.opens(g.first) != s.closes(g.last) {
-		// One of the qualifiers that the column expects was lost.
-		traits &^= 1 << unqualified
-	}
-	p := s.byContract(index, value, column.misfit(traits))
-	switch {
-	case p.objection != noObjection:
-	case traits.has(leadingBlank) && column.costs[leadingBlank] == costLeadingBlank && damage.fixes&keptStrayQuote != 0:
-		p.objection = splitsValue
-	case earlier&keptDelimiter != 0 && column.isFirstFigure(traits):
-		// The record may instead have a figure too many.
-		p.objection = mergesFields
-	case g.tight && traits.has(overlong) && column.costs[overlong] == costUnseen:
-		p.objection = mergesFields
-	}
-	return p
 }

@@ -95,6 +95,7 @@ func (c *cutter) align(line *textLine) (a alignment) {
 	return a
 }
 
+// sound reports whether a line begins a record that needs no repair.
 func (c *cutter) sound(line *textLine) bool {
 	if c.quotes(line.first, line.last) == 0 {
 		return line.last-line.first+1 == c.table.Columns && line.start < line.end
@@ -116,9 +117,9 @@ func (c *cutter) leavesOpen(line *textLine) bool {
 	return false
 }
 
-// orphan returns the first line from index on that is not blank, if it cannot
+// nextFragment returns the first line from index on that is not blank, if it cannot
 // begin a record. With pad, a short line can.
-func (c *cutter) orphan(index int, pad bool) *textLine {
+func (c *cutter) nextFragment(index int, pad bool) *textLine {
 	const mostBlankLines = 8
 	for end := index + mostBlankLines; index < end && c.hasLine(index); index++ {
 		if line := &c.lines[index]; line.first < line.last || !c.allEmpty(line.first, line.first) {

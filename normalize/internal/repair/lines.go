@@ -11,6 +11,7 @@ import (
 // A span is a range of offsets.
 type span struct{ start, end int }
 
+// A textLine is a line that has been cut into pieces.
 type textLine struct {
 	// The line end is [end, next).
 	start, end, next int

@@ -24,10 +24,11 @@ type outcome struct {
 	readings []reading
 	// unfinished says that the search was given up.
 	unfinished bool
-	// suspect says that the record's qualifiers enclose other records.
-	suspect bool
+	// enclosesRecords says that lines within the record's qualifiers look like records.
+	enclosesRecords bool
 }
 
+// winner returns the reading to apply, if there is one.
 func (o outcome) winner() *reading {
 	if len(o.readings) != 1 || o.readings[0].objection != noObjection || o.unfinished {
 		return nil
@@ -57,4 +58,11 @@ func (s *search) build(b *record.Batch, r *reading) {
 		}
 	}
 	fillRecord(b)
+}
+
+// fillRecord adds NULL fields to the one record of b until it has them all.
+func fillRecord(b *record.Batch) {
+	for end := int(b.Rows[0].End); len(b.Fields()) < b.Columns; {
+		b.Add(end, end, end, record.Null)
+	}
 }

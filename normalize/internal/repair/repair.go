@@ -2,9 +2,7 @@
 package repair
 
 import (
-	"bytes"
 	"errors"
-	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
@@ -31,7 +29,7 @@ func newRepairer(t scan.Table, o Options) *repairer {
 	return r
 }
 
-// A repairer applies the plain repairs that whole files may need, and searches for the others.
+// A repairer repairs the records of a delimited table.
 type repairer struct {
 	search
 	strict bool
@@ -42,15 +40,15 @@ type repairer struct {
 }
 
 func (r *repairer) Repair(b *record.Batch, damage scan.Damage) (start, end int, fault *record.Fault) {
-	r.take(&damage)
+	r.setDamage(&damage)
 	text := damage.Text[damage.At:]
-	if r.mayRepair && r.readWhole(b, text) {
+	if r.mayRepair && r.readWithoutSearch(b, text) {
 		return damage.At, damage.At + len(b.Raw), nil
 	}
-	found := r.survey()
+	found := r.findReadings()
 	best, short := found.winner(), r.miscounted && damage.Fault.Got < damage.Fault.Want
 	switch {
-	case short && r.pad && (best == nil || best.fixes&keptLineBreak == 0) && !found.suspect && r.walker.First(b, text, damage.Fault.Got):
+	case short && r.pad && (best == nil || best.fixes&keptLineBreak == 0) && !found.enclosesRecords && r.walker.First(b, text, damage.Fault.Got):
 		b.Columns, b.Repairs = r.table.Columns, padded.describe()
 		fillRecord(b)
 		return damage.At, damage.At + len(b.Raw), nil
@@ -61,8 +59,8 @@ func (r *repairer) Repair(b *record.Batch, damage scan.Damage) (start, end int, 
 	return r.refuse(found)
 }
 
-// take makes a damaged record the one to work on.
-func (r *repairer) take(damage *scan.Damage) {
+// setDamage makes a damaged record the one to work on.
+func (r *repairer) setDamage(damage *scan.Damage) {
 	r.damage, r.text, r.header, r.expected = *damage, damage.Text, damage.Header, r.sample
 	if damage.Header {
 		r.expected = headerEvidence(r.table.Columns)
@@ -72,10 +70,10 @@ func (r *repairer) take(damage *scan.Damage) {
 	r.mayRepair = !r.strict && (r.miscounted || !errors.Is(damage.Fault.Err, record.ErrAmbiguous))
 }
 
-// survey finds the readings of the damaged record, if any may be applied.
-func (r *repairer) survey() (o outcome) {
+// findReadings finds the readings of the damaged record, if any may be applied.
+func (r *repairer) findReadings() (o outcome) {
 	var ok bool
-	switch o.suspect, ok = r.open(); {
+	switch o.enclosesRecords, ok = r.cutRecord(); {
 	case !ok:
 		o.unfinished = true
 	case !r.mayRepair:
@@ -87,108 +85,16 @@ func (r *repairer) survey() (o outcome) {
 	return o
 }
 
-// open cuts the record's first line, unless that has too many pieces, and finds whether the record is well-formed.
-func (r *repairer) open() (suspect, ok bool) {
+// cutRecord cuts the record's first line, unless that has too many pieces, and finds where the record ends if it is well-formed.
+func (r *repairer) cutRecord() (enclosesRecords, ok bool) {
 	damage := &r.damage
 	if r.wellFormed = 0; !r.restart(damage.At, false) {
 		return false, false
 	}
 	if r.miscounted {
-		r.wellFormed, suspect = r.wellFormedEnd()
+		r.wellFormed, enclosesRecords = r.wellFormedEnd()
 	}
 	r.amongWider = r.wellFormed > 0 && damage.Fault.Got > damage.Fault.Want && damage.At == 0 && r.expected.records > 0 &&
 		r.strictEnd(r.wellFormed, r.table.Columns) == 0
-	return suspect, true
-}
-
-// readWhole tries the repairs that whole files may need. They take the line as it is, with no search.
-func (r *repairer) readWhole(b *record.Batch, text []byte) bool {
-	if r.miscounted && (r.dropTrailing(b, text) || r.unwrap(b, text)) {
-		return true
-	}
-	end, next := r.dialect.CutLine(text)
-	return !r.miscounted && r.readBackslashes(b, text[:next], end) || r.readJSON(b, text[:next], end)
-}
-
-func (r *repairer) dropTrailing(b *record.Batch, text []byte) bool {
-	columns := r.table.Columns
-	if !r.table.TrailingDelimiter || !r.walker.First(b, text, columns+1) || b.Fields()[columns].End > b.Fields()[columns].Start {
-		return false
-	}
-	b.Resize(columns)
-	b.Columns, b.Repairs = columns, droppedTrailingDelimiter.describe()
-	return true
-}
-
-// readBackslashes spares the search a line that is sound once \" is read as a
-// qualifier. Some exporters write most records so.
-func (r *repairer) readBackslashes(b *record.Batch, text []byte, end int) bool {
-	if end == len(text) || bytes.IndexByte(text[:end], '\\') < 0 {
-		return false
-	}
-	i, quote := slices.IndexFunc(r.styles, func(e escapeStyle) bool { return e.quotesOnly }), []byte(r.dialect.Quote)
-	// The walker would take the two backslashes before a qualifier for one.
-	if i < 0 || bytes.Contains(text[:end], []byte(`\\`+r.dialect.Quote)) || !r.styles[i].walker.First(b, text, r.table.Columns) {
-		return false
-	}
-	// It has also taken out backslashes that are data, so the escaped values are made again.
-	for n, f := range slices.Backward(b.Fields()) {
-		if f.Flags&record.Escaped != 0 && f.Flags&record.Qualified != 0 {
-			body := text[int(f.Origin)+len(quote) : end]
-			b.Fields()[n] = b.Keep(int(f.Origin), r.styles[i].unescape(b.Spare(), body[:max(0, bytes.LastIndex(body, quote))]), record.Qualified)
-		}
-		end = int(f.Origin)
-	}
-	b.Repairs = readOtherEscape.describe()
-	return true
-}
-
-// fillRecord adds NULL fields to the one record of b until it has them all.
-func fillRecord(b *record.Batch) {
-	for end := int(b.Rows[0].End); len(b.Fields()) < b.Columns; {
-		b.Add(end, end, end, record.Null)
-	}
-}
-
-// learn gathers the evidence about columns. Where an exporter damages nearly
-// every record, the few sound ones say little, so records whose only damage is
-// plainly a stray qualifier count too.
-func (r *repairer) learn() {
-	const enough = 64
-	t := r.table
-	if t.TrailingDelimiter {
-		t.Columns++
-	}
-	sound := t.SoundSample()
-	r.sample = newEvidence(r.table.Columns)
-	r.sample.add(sound)
-	r.sample.weigh()
-	if sound.Len() >= enough {
-		return
-	}
-	rows := sound.Rows
-	for at, tried := 0, 0; at < len(t.Sample) && tried < enough; {
-		if len(rows) > 0 && int(rows[0].Start) <= at {
-			at, rows = max(at, int(rows[0].Next)), rows[1:]
-			continue
-		}
-		at, tried = at+r.learnFrom(t.Sample[at:]), tried+1
-	}
-	r.sample.weigh()
-}
-
-func (r *repairer) learnFrom(text []byte) (used int) {
-	_, used = r.table.Dialect.CutLine(text)
-	fault := r.walker.Fault(text, r.table.Columns)
-	if fault == nil {
-		return used
-	}
-	r.take(&scan.Damage{Text: text, Fault: *fault})
-	best := r.survey().winner()
-	if best == nil || best.fixes != keptStrayQuote {
-		return used
-	}
-	r.build(&r.scratch, best)
-	r.sample.add(&r.scratch)
-	return best.next
+	return enclosesRecords, true
 }

@@ -9,7 +9,7 @@ import (
 
 // A search finds the cheapest readings of a damaged record. It is a shortest
 // path search: a path reads some fields, and each looser reading of the next
-// field extends it at a price. Sound fields are free, so dear readings are
+// field extends it at a price. Sound fields are free, so costly readings are
 // tried only when the cheap ones lead nowhere.
 type search struct {
 	cutter
@@ -27,7 +27,7 @@ type search struct {
 	miscounted bool
 	// wellFormed is where the record ends, if only its count of fields is wrong.
 	wellFormed int
-	// amongWider says that it has too many, and that neither neighbour is sound.
+	// amongWider says that it has too many fields, and that neither neighbour is sound.
 	amongWider bool
 
 	paths []path
@@ -52,7 +52,7 @@ type path struct {
 	cell     cell
 }
 
-// rank returns the cheapest reading of the surveyed record, and its rivals.
+// rank returns the cheapest reading of the damaged record, and its rivals.
 func (s *search) rank() (readings []reading, unfinished bool) {
 	s.found, s.cells, s.limit = s.found[:0], s.cells[:0], math.MaxInt
 	if s.isPlainlyShort() {
@@ -62,7 +62,7 @@ func (s *search) rank() (readings []reading, unfinished bool) {
 	if !unfinished && s.mayEndPrevious() {
 		unfinished = s.restart(0, false) && !s.run()
 	}
-	if !unfinished && !s.hopeful() && s.restart(s.damage.At, true) && s.lines[0].fixes&addedDelimiter != 0 {
+	if !unfinished && !s.hasApplicable() && s.restart(s.damage.At, true) && s.lines[0].fixes&addedDelimiter != 0 {
 		unfinished = !s.run()
 	}
 	slices.SortStableFunc(s.found, func(a, b reading) int { return a.cost - b.cost })
@@ -74,18 +74,20 @@ func (s *search) mayEndPrevious() bool {
 	return s.damage.At > 0 && s.damage.At <= scan.RepairWindow && !s.recordLike(0) && (s.wellFormed == 0 || !s.opens(0))
 }
 
-// isPlainlyShort spares the search where a well-formed line begins as the records do, and so does the next.
+// isPlainlyShort reports whether a well-formed line has too few fields, and both it
+// and the next begin as the records do. No search can then find the rest.
 func (s *search) isPlainlyShort() bool {
 	return s.wellFormed == s.lines[0].next && s.damage.Fault.Got < s.damage.Fault.Want && !s.lines[0].foreign &&
 		s.alignment(0).fits && s.hasLine(1) && s.alignment(1).fits
 }
 
-// hopeful reports whether a reading has been found that could be applied.
-func (s *search) hopeful() bool {
+// hasApplicable reports whether a reading has been found that could be applied.
+func (s *search) hasApplicable() bool {
 	return slices.ContainsFunc(s.found, func(r reading) bool { return r.objection == noObjection })
 }
 
-func (s *search) wellFormedEnd() (end int, suspect bool) {
+// wellFormedEnd returns where a miscounted record ends, unless a line within its qualifiers looks like a record.
+func (s *search) wellFormedEnd() (end int, enclosesRecords bool) {
 	end = s.strictEnd(s.damage.At, s.damage.Fault.Got)
 	for line := 1; s.lines[line-1].next < end; line++ {
 		if !s.hasLine(line) || s.recordLike(line) {
@@ -98,25 +100,26 @@ func (s *search) wellFormedEnd() (end int, suspect bool) {
 // run finds the readings that begin with the first piece. Those with an objection come
 // last, since they matter only as rivals of one that could be applied.
 func (s *search) run() (finished bool) {
-	s.paths, s.deferred, s.mended, s.work = s.paths[:0], s.deferred[:0], s.mended[:0], 0
+	s.paths, s.deferred, s.milestones, s.work = s.paths[:0], s.deferred[:0], s.milestones[:0], 0
 	s.resetQueue(false)
 	s.follow(path{last: -1, price: price{fixes: s.lines[0].fixes & (droppedCR | addedDelimiter)}})
-	if !s.drain(math.MaxInt) {
+	if !s.runQueue(math.MaxInt) {
 		return false
 	}
 	s.resetQueue(true)
 	for _, g := range s.deferred {
 		s.schedule(g)
 	}
-	if s.hopeful() {
-		return s.drain(math.MaxInt)
+	if s.hasApplicable() {
+		return s.runQueue(math.MaxInt)
 	}
-	s.drain(s.work + workPerColumn*(s.table.Columns+8))
+	s.runQueue(s.work + workPerColumn*(s.table.Columns+8))
 	return true
 }
 
+// read adds each reading of a candidate to its path, and queues the candidate with one more piece.
 func (s *search) read(g candidate) {
-	if g.first == g.last && !s.admit(&g) {
+	if g.first == g.last && !s.visit(&g) {
 		return
 	}
 	if !g.qualified || s.closes(g.last) {
@@ -124,32 +127,32 @@ func (s *search) read(g candidate) {
 		if g.qualified {
 			readings := s.qualifiedReadings(&g)
 			for i := range readings {
-				s.offer(&g, &readings[i])
+				s.addField(&g, &readings[i])
 			}
 		} else {
 			field := s.bareReading(&g)
-			s.offer(&g, &field)
+			s.addField(&g, &field)
 		}
 	}
 	s.extend(g)
 }
 
-// offer extends a path with one reading of a field.
-func (s *search) offer(g *candidate, field *fieldReading) {
+// addField extends a path with one reading of a field.
+func (s *search) addField(g *candidate, field *fieldReading) {
 	before := &s.paths[g.after]
-	if !s.sparesEarlier(g, g.extra.plus(field.price)) {
+	if !s.respectsPrevious(g, g.extra.plus(field.price)) {
 		return
 	}
 	total := before.plus(g.extra).plus(field.price).plus(s.misfit(g, before.columns, before.fixes, field))
-	if n := len(s.mended); field.fixes != 0 && total.objection == noObjection && (n == 0 || s.mended[n-1].piece < g.first) {
-		s.mended = append(s.mended, mendedField{g.first, total.cost})
+	if n := len(s.milestones); field.fixes != 0 && total.objection == noObjection && (n == 0 || s.milestones[n-1].piece < g.first) {
+		s.milestones = append(s.milestones, milestone{g.first, total.cost})
 	}
 	s.follow(path{total, g.last, before.columns + 1, g.after, field.cell})
 }
 
-// sparesEarlier reports whether a field leaves the sound record before the
+// respectsPrevious reports whether a field leaves the sound record before the
 // damage as it is, or else runs on from it into the damage at small cost.
-func (s *search) sparesEarlier(g *candidate, p price) bool {
+func (s *search) respectsPrevious(g *candidate, p price) bool {
 	switch at := s.damage.At; {
 	case s.pieces[g.first].Start >= at:
 		return true
@@ -169,7 +172,7 @@ func (s *search) follow(p path) {
 		next := p.last + 1
 		if p.columns < s.table.Columns && !s.allEmpty(next, next+s.table.Columns-p.columns) {
 			s.paths = append(s.paths, p)
-			s.begin(len(s.paths)-1, next)
+			s.startField(len(s.paths)-1, next)
 		}
 		// Of several empty fields only the first are dropped, so that no reading is found twice.
 		keptEmpty := p.columns > 0 && !p.cell.qualified && p.cell.start == p.cell.end
@@ -180,7 +183,8 @@ func (s *search) follow(p path) {
 	}
 }
 
-func (s *search) begin(after, piece int) {
+// startField queues the fields that can begin with a piece.
+func (s *search) startField(after, piece int) {
 	g := candidate{after: after, first: piece, last: piece}
 	if s.opens(piece) {
 		s.schedule(candidate{after: after, first: piece, last: piece, qualified: true})
@@ -220,11 +224,11 @@ func (s *search) finish(p path) {
 			total = total.plus(price{objection: mergesFields})
 		}
 	}
-	orphan := s.orphan(index+1, s.pad)
-	if orphan != nil {
-		total.cost += costOrphan
+	fragment := s.nextFragment(index+1, s.pad)
+	if fragment != nil {
+		total.cost += costFragment
 	}
-	total = total.plus(price{objection: s.objectionTo(&p, index, orphan)})
+	total = total.plus(price{objection: s.objectionTo(&p, index, fragment)})
 	if total.cost >= s.limit {
 		return
 	}

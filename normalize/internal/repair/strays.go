@@ -8,7 +8,7 @@ import (
 )
 
 // strayPrice says how unlike real text the qualifiers in a value are. It pairs
-// them as a reader would: pairs, inch marks and apostrophes are free. Open says
+// them as a person would: pairs, inch marks and apostrophes are free. Open says
 // that the last one waits for its partner.
 func strayPrice(d *scan.Dialect, value []byte) (p price, open bool) {
 	// unpaired is the price of the open qualifier, if nothing closes it.
@@ -46,7 +46,7 @@ func strayPrice(d *scan.Dialect, value []byte) (p price, open bool) {
 	}
 }
 
-// byteAt takes a value to have spaces around it.
+// byteAt returns a space for an offset outside the value.
 func byteAt(value []byte, at int) byte {
 	if at < 0 || at >= len(value) {
 		return ' '
@@ -54,7 +54,8 @@ func byteAt(value []byte, at int) byte {
 	return value[at]
 }
 
-// A qualifier leans towards the neighbour of the higher class.
+// A qualifier is taken to open if the character after it is of a higher class than
+// the one before, and to close if it is of a lower one.
 const (
 	spaceClass = iota
 	punctuationClass

@@ -27,8 +27,8 @@ func (s traitSet) has(t trait) bool { return s&(1<<t) != 0 }
 type evidence struct {
 	columns []columnEvidence
 	records int
-	// lastAnchor is the last column of numbers, dates or only qualified values, or else 0.
-	lastAnchor int
+	// lastDistinct is the last column of numbers, dates or only qualified values, or else 0.
+	lastDistinct int
 	// escapes says that the exporter has been seen to escape.
 	escapes bool
 }
@@ -45,7 +45,7 @@ type columnEvidence struct {
 
 func newEvidence(columns int) *evidence { return &evidence{columns: make([]columnEvidence, columns)} }
 
-// headerEvidence knows only that a name is seldom empty.
+// headerEvidence is the evidence for a header: only that a name is seldom empty.
 func headerEvidence(columns int) *evidence {
 	e := newEvidence(columns)
 	e.weigh()
@@ -69,9 +69,9 @@ func (e *evidence) add(b *record.Batch) {
 	e.records += b.Len()
 }
 
-// weigh makes each trait cost about as many bits as it would surprise.
+// weigh sets the cost of each trait from the counts: the rarer it is in its column, the more it costs.
 func (e *evidence) weigh() {
-	e.lastAnchor = 0
+	e.lastDistinct = 0
 	for i := range e.columns {
 		c := &e.columns[i]
 		filled := e.records - c.seen[column.Any]
@@ -94,7 +94,7 @@ func (e *evidence) weigh() {
 			}
 		}
 		if c.shape.Typed() || filled > 0 && c.seen[unqualified] == 0 {
-			e.lastAnchor = i
+			e.lastDistinct = i
 		}
 	}
 }
@@ -119,7 +119,7 @@ func (c *columnEvidence) traits(value []byte, qualified bool) traitSet {
 
 func (c *columnEvidence) isOverlong(value []byte) bool { return len(value) > 2*c.longest+2 }
 
-// breaks reports whether a value is not of the column's evident shape.
+// breaks reports whether a value is not of the column's shape.
 func (c *columnEvidence) breaks(traits traitSet) bool {
 	return c.shape.Typed() && !traits.has(trait(c.shape)) && !traits.has(trait(column.Any))
 }
@@ -130,6 +130,7 @@ func (c *columnEvidence) isFirstFigure(traits traitSet) bool {
 	return isFigure && c.seen[column.String] > 0 && c.seen[column.Number]+c.seen[column.Date] == 0
 }
 
+// misfit is the price of a value with these traits in the column.
 func (c *columnEvidence) misfit(traits traitSet) (p price) {
 	if c.breaks(traits) {
 		if p.cost = costUnseen; c.pure {

@@ -7,22 +7,23 @@ import (
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
-// A worklist is what a search has yet to try, and what lets it try less.
+// A worklist holds the fields that a search has yet to read, and what it needs to prune them.
 type worklist struct {
 	// queue holds the fields to read, by the least that their readings can cost.
 	queue [][]candidate
+	// level is the cost that is being read.
 	level int
 	// deferred holds the fields with an objection, which are read last.
 	deferred       []candidate
 	takingDeferred bool
-	// arrivals lists, for each piece, the ways in which paths went on from it.
-	arrivals [][]int32
-	// mended has the first path to get past each damaged field.
-	mended []mendedField
-	work   int
+	// visits lists, for each piece, the column and quoting of each field that began there.
+	visits [][]int32
+	// milestones has the cost of the first path to get past each damaged field.
+	milestones []milestone
+	work       int
 }
 
-type mendedField struct{ piece, cost int }
+type milestone struct{ piece, cost int }
 
 // The work of a search is bounded in proportion to its text, so that time stays
 // linear. The unit is a few nanoseconds.
@@ -43,14 +44,14 @@ func (s *search) resetQueue(takingDeferred bool) {
 	for i := range s.queue {
 		s.queue[i] = s.queue[i][:0]
 	}
-	for i := range s.arrivals {
-		s.arrivals[i] = s.arrivals[i][:0]
+	for i := range s.visits {
+		s.visits[i] = s.visits[i][:0]
 	}
-	s.queue, s.arrivals, s.level, s.takingDeferred = s.queue[:0], s.arrivals[:0], 0, takingDeferred
+	s.queue, s.visits, s.level, s.takingDeferred = s.queue[:0], s.visits[:0], 0, takingDeferred
 }
 
-// drain reads the queued fields, cheapest first, as long as they can matter.
-func (s *search) drain(mostWork int) (finished bool) {
+// runQueue reads the queued fields, cheapest first, as long as they can matter.
+func (s *search) runQueue(mostWork int) (finished bool) {
 	for s.level < min(s.limit, len(s.queue)) {
 		waiting := s.queue[s.level]
 		if len(waiting) == 0 {
@@ -61,7 +62,7 @@ func (s *search) drain(mostWork int) (finished bool) {
 			return false
 		}
 		s.queue[s.level] = waiting[:len(waiting)-1]
-		if g := waiting[len(waiting)-1]; !s.outrun(&g) {
+		if g := waiting[len(waiting)-1]; !s.outsideBeam(&g) {
 			s.read(g)
 		}
 	}
@@ -74,32 +75,32 @@ func (s *search) exhausted() bool {
 		len(s.paths)+len(s.deferred) > maxPaths+4*s.table.Columns
 }
 
-// outrun reports whether a far cheaper path has mended a later field. Without
+// outsideBeam reports whether a far cheaper path has repaired a later field. Without
 // this, each damaged field of a wide record would reopen all those before it.
-func (s *search) outrun(g *candidate) bool {
-	next := sort.Search(len(s.mended), func(i int) bool { return s.mended[i].piece > g.last })
-	return next < len(s.mended) && s.mended[next].cost+beam <= s.level
+func (s *search) outsideBeam(g *candidate) bool {
+	next := sort.Search(len(s.milestones), func(i int) bool { return s.milestones[i].piece > g.last })
+	return next < len(s.milestones) && s.milestones[next].cost+beam <= s.level
 }
 
-// admit lets the two cheapest paths to a place go on. A third would only lead
-// to readings that have two better rivals.
-func (s *search) admit(g *candidate) bool {
-	way := int32(2 * s.paths[g.after].columns)
+// visit notes the start of a field, and reports whether it is among the first two in
+// that column at that piece. A third would only lead to readings that have two better rivals.
+func (s *search) visit(g *candidate) bool {
+	state := int32(2 * s.paths[g.after].columns)
 	if g.qualified {
-		way++
+		state++
 	}
-	s.arrivals = reach(s.arrivals, g.first)
-	earlier := s.arrivals[g.first]
+	s.visits = growTo(s.visits, g.first)
+	earlier := s.visits[g.first]
 	s.work += len(earlier) / 4
-	if i := slices.Index(earlier, way); i >= 0 && slices.Contains(earlier[i+1:], way) {
+	if i := slices.Index(earlier, state); i >= 0 && slices.Contains(earlier[i+1:], state) {
 		return false
 	}
-	s.arrivals[g.first] = append(earlier, way)
+	s.visits[g.first] = append(earlier, state)
 	return true
 }
 
-// reach lengthens lists to have an index, and reuses the emptied ones past its end.
-func reach[T any](lists [][]T, index int) [][]T {
+// growTo lengthens lists to have an index, and reuses the emptied ones past its end.
+func growTo[T any](lists [][]T, index int) [][]T {
 	if index < len(lists) {
 		return lists
 	}
@@ -114,7 +115,7 @@ func (s *search) schedule(g candidate) {
 	if !possible || least >= s.limit {
 		return
 	}
-	// Joining what looks like a record is as much as one repair may assume.
+	// A reading that takes in what looks like a record may need no other repair.
 	if ahead >= costJoinRecord && (g.extra.cost > 0 || before.fixes != 0) || g.joined && g.extra.cost > costJoinRecord {
 		g.extra = g.extra.plus(price{objection: joinsRecords})
 	}
@@ -122,7 +123,7 @@ func (s *search) schedule(g candidate) {
 		s.deferred = append(s.deferred, g)
 		return
 	}
-	s.queue = reach(s.queue, least)
+	s.queue = growTo(s.queue, least)
 	s.queue[least] = append(s.queue[least], g)
 }
 

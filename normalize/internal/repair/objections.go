@@ -2,12 +2,49 @@ package repair
 
 import "github.com/flatiron/flatiron/parse/column"
 
+// An objection is a reason never to apply a reading. Such a reading still competes:
+// if it is the likeliest, the record is refused rather than read another way.
+type objection uint8
+
+const (
+	noObjection objection = iota
+	breaksShape
+	splitsNumber
+	mergesFields
+	splitsValue
+	joinsRecords
+	endsEarlierValue
+	keepsEscape
+	otherTable
+	cutOff
+	extendsSound
+	outsideTable
+	dropsData
+	leavesFragment
+)
+
+var objectionTexts = [...]string{
+	breaksShape:      "would break a column that has held only numbers or dates",
+	splitsNumber:     "has a delimiter beside digits, which may be a number or a field of its own",
+	mergesFields:     "would merge what may be separate fields",
+	splitsValue:      "would split what may be one qualified value",
+	joinsRecords:     "would join lines that may be separate",
+	endsEarlierValue: "begins with what may be the end of an earlier line's value",
+	keepsEscape:      "would keep a backslash that may be an escape",
+	otherTable:       "would cut down what may be a record of a wider table",
+	cutOff:           "has no line end, so the file may have been cut off",
+	extendsSound:     "would extend the record before, which is sound alone",
+	outsideTable:     "would make a record of lines that may be outside the table",
+	dropsData:        "would drop a delimiter that may be part of a value",
+	leavesFragment:   "would leave out the next line, which may be the rest of a value",
+}
+
 // A repair changes damaged lines only, and deletes no character that could be
 // data. These rules hold however cheap a reading is.
 
 // objectionTo judges a whole record that ends with the line of that index.
-// Orphan is the next line, if that cannot begin a record.
-func (s *search) objectionTo(p *path, index int, orphan *textLine) objection {
+// The fragment is the next line, if that cannot begin a record.
+func (s *search) objectionTo(p *path, index int, fragment *textLine) objection {
 	first, last := s.lines[0], s.lines[index]
 	joined := p.fixes&keptLineBreak != 0
 	switch {
@@ -19,9 +56,9 @@ func (s *search) objectionTo(p *path, index int, orphan *textLine) objection {
 		return outsideTable
 	case s.amongWider && p.fixes&(droppedEmptyField|keptStrayQuote) != 0:
 		return otherTable
-	case orphan != nil && p.fixes&leftOpen != 0:
+	case fragment != nil && p.fixes&leftOpen != 0:
 		return splitsValue
-	case orphan != nil && s.mayGoOn(p, orphan):
+	case fragment != nil && s.mayGoOn(p, fragment):
 		return leavesFragment
 	}
 	return noObjection
