@@ -29,7 +29,7 @@ func (r *Reader) longestRefused() int { return r.options.MaxRecord + 128<<10 }
 // overruns reports whether finding the fault of the record at text[at] took more than the longest text.
 func (r *Reader) overruns(text []byte, at int, fault record.Fault) bool {
 	reached := fault.At
-	if errors.Is(fault.Err, record.ErrUnclosedQuote) {
+	if len(text)-at > r.longestRefused() && errors.Is(fault.Err, record.ErrUnclosedQuote) {
 		reached = len(text)
 	}
 	return errors.Is(fault.Err, record.ErrTooLong) || reached-at > r.longestRefused()

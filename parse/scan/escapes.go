@@ -7,7 +7,7 @@ import (
 
 // HasToken reports whether text begins with token. An empty token begins nothing.
 func HasToken(text []byte, token string) bool {
-	return token != "" && len(text) >= len(token) && text[0] == token[0] && string(text[:len(token)]) == token
+	return token != "" && len(text) >= len(token) && text[0] == token[0] && (len(token) == 1 || string(text[:len(token)]) == token)
 }
 
 // Escapable returns the length of what an escape character just before text

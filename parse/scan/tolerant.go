@@ -16,8 +16,6 @@ type Piece struct {
 // A Splitter cuts text that may be damaged into pieces. It is safe for concurrent use.
 type Splitter struct {
 	walker *Walker
-	// leads holds the bytes that can begin a token.
-	leads Set
 	// spaced says that a space follows most delimiters, so that one says nothing.
 	spaced bool
 	// punctuation is a delimiter and a space.
@@ -26,13 +24,7 @@ type Splitter struct {
 
 // Splitter returns the tolerant tokenizer for the walker's dialect.
 func (w *Walker) Splitter() *Splitter {
-	s := &Splitter{walker: w, punctuation: []byte(w.dialect.Delimiter + " ")}
-	for c, stops := range w.bareStops {
-		if stops {
-			s.leads.Add(string([]byte{byte(c)}))
-		}
-	}
-	return s
+	return &Splitter{walker: w, punctuation: []byte(w.dialect.Delimiter + " ")}
 }
 
 // Splitter returns the tolerant tokenizer for a table, which knows from the sample how it is spaced.
@@ -49,43 +41,64 @@ func (s *Splitter) Line(pieces []Piece, text []byte, at, limit int) (_ []Piece, 
 	if len(pieces) >= limit {
 		return pieces, -1
 	}
-	d, start, before := &s.walker.dialect, at, 0
+	p, plainDelimiter := Piece{Start: at}, -1
 	if len(pieces) > 0 {
-		before = pieces[len(pieces)-1].QuotesAfter
+		p.QuotesBefore = pieces[len(pieces)-1].QuotesAfter
 	}
-	quotes, plainDelimiter := before, -1
-	if s.walker.plainDelimiter {
-		plainDelimiter = int(d.Delimiter[0])
+	if p.QuotesAfter = p.QuotesBefore; s.walker.plainDelimiter {
+		plainDelimiter = int(s.walker.dialect.Delimiter[0])
 	}
-	var storage [1]uint64
 	for block := at; block < len(text); block += blockSize {
-		for leads := s.leads.Find(storage[:], text[block:min(block+blockSize, len(text))])[0]; leads != 0; leads &= leads - 1 {
-			end := block + bits.TrailingZeros64(leads)
-			switch rest := text[end:]; {
-			case end < at: // within the last token
-				continue
-			case int(rest[0]) == plainDelimiter:
-				at = end + 1
-			case d.LineEnd(rest) > 0:
-				return append(pieces, Piece{start, end, before, quotes}), end + d.LineEnd(rest)
-			case HasToken(rest, d.Quote):
-				at, quotes = end+len(d.Quote), quotes+1
-				continue
-			case HasToken(rest, d.Delimiter):
-				at = end + len(d.Delimiter)
-			case d.Quote == "" && HasToken(rest, s.walker.escape):
-				at = end + len(s.walker.escape) + d.Escapable(rest[len(s.walker.escape):])
-				continue
-			default:
-				continue
+		for stops := s.walker.stopsAt(text, block); stops != 0; stops &= stops - 1 {
+			if p.End = block + bits.TrailingZeros64(stops); p.End < at {
+				continue // within the last token
 			}
-			if pieces = append(pieces, Piece{start, end, before, quotes}); len(pieces) == limit {
+			if at = p.End + 1; int(text[p.End]) != plainDelimiter {
+				kind, size := s.token(text[p.End:])
+				switch at = p.End + size; kind {
+				case lineEndToken:
+					return append(pieces, p), at
+				case quoteToken:
+					p.QuotesAfter++
+					continue
+				case otherToken:
+					continue
+				case delimiterToken:
+				}
+			}
+			if pieces = append(pieces, p); len(pieces) == limit {
 				return pieces, -1
 			}
-			start, before = at, quotes
+			p.Start, p.QuotesBefore = at, p.QuotesAfter
 		}
 	}
-	return append(pieces, Piece{start, len(text), before, quotes}), len(text)
+	p.End = len(text)
+	return append(pieces, p), len(text)
+}
+
+type tokenKind uint8
+
+const (
+	// otherToken is data, with any escape before it.
+	otherToken tokenKind = iota
+	lineEndToken
+	quoteToken
+	delimiterToken
+)
+
+// token returns what text begins with.
+func (s *Splitter) token(text []byte) (kind tokenKind, size int) {
+	switch d, escape := &s.walker.dialect, s.walker.escape; {
+	case HasToken(text, d.Quote):
+		return quoteToken, len(d.Quote)
+	case d.LineEnd(text) > 0:
+		return lineEndToken, d.LineEnd(text)
+	case HasToken(text, d.Delimiter):
+		return delimiterToken, len(d.Delimiter)
+	case d.Quote == "" && HasToken(text, escape):
+		return otherToken, len(escape) + d.Escapable(text[len(escape):])
+	}
+	return otherToken, 1
 }
 
 // Opens reports whether a piece begins with a qualifier, blanks aside.

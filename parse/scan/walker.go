@@ -3,6 +3,7 @@ package scan
 import (
 	"bytes"
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -22,6 +23,8 @@ type Walker struct {
 	verbatim bool
 	// These are indexed by byte.
 	bareStops, blanks [256]bool
+	// stops holds the same bytes as bareStops, for making masks.
+	stops Set
 }
 
 // NewWalker returns a walker for a valid dialect.
@@ -37,6 +40,7 @@ func NewWalker(d Dialect) *Walker {
 	for _, token := range stops {
 		if token != "" {
 			w.bareStops[token[0]] = true
+			w.stops.Add(token[:1])
 		}
 	}
 	w.plainDelimiter = len(d.Delimiter) == 1 && !slices.ContainsFunc(stops[1:], func(token string) bool { return strings.HasPrefix(token, d.Delimiter) })
@@ -123,8 +127,8 @@ func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int
 	text, d := b.Raw, &w.dialect
 	surplus := 0
 	for at, count := start, 1; ; count++ {
-		if w.verbatim && w.plainDelimiter {
-			at, count = w.addBare(b, at, count)
+		if w.plainDelimiter {
+			at, count = w.passBare(b, at, count)
 		}
 		origin := w.skipBlanks(text, at)
 		var value span
@@ -152,9 +156,7 @@ func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int
 		}
 		switch {
 		case HasToken(text[at:], d.Delimiter):
-			if at += len(d.Delimiter); b.Columns != 0 && count > b.Columns && w.plainDelimiter {
-				at, count = w.countBare(text, at, count)
-			}
+			at += len(d.Delimiter)
 		case qualified:
 			return row, at, syntaxError{err: record.ErrTextAfterQuote, at: at}
 		case text[at] == '\r':
@@ -165,28 +167,33 @@ func (w *Walker) fields(b *record.Batch, start int) (row record.Row, reached int
 	}
 }
 
-// addBare adds the fields from b.Raw[at] on that hold no token and end at a delimiter, short of the last column.
-func (w *Walker) addBare(b *record.Batch, at, count int) (next, total int) {
-	text, delimiter := b.Raw, w.dialect.Delimiter[0]
-	for i := at; i < len(text); i++ {
-		if !w.bareStops[text[i]] {
-			continue
-		}
-		if text[i] != delimiter || b.Columns != 0 && count >= b.Columns {
-			break
-		}
-		b.Append(verbatimField(at, i))
-		at, count = i+1, count+1
+// stopsAt marks the bytes that can begin a token, in the block of text that begins at an offset.
+func (w *Walker) stopsAt(text []byte, at int) uint64 {
+	var mask [1]uint64
+	if text = text[at:]; len(text) < blockSize {
+		return w.stops.Find(mask[:], text)[0]
 	}
-	return at, count
+	memberBlocks(mask[:], text, &w.stops)
+	return mask[0]
 }
 
-// countBare moves past the fields from text[at] on that hold no token, and adds them to count.
-func (w *Walker) countBare(text []byte, at, count int) (next, total int) {
-	delimiter := w.dialect.Delimiter[0]
-	for i := at; i < len(text) && (text[i] == delimiter || !w.bareStops[text[i]]); i++ {
-		if text[i] == delimiter {
-			at, count = i+1, count+1
+// passBare moves past the fields from b.Raw[at] on that hold no token and end at a delimiter, and adds
+// them to count. It keeps those before the last column and stops there, or only counts surplus ones.
+func (w *Walker) passBare(b *record.Batch, at, count int) (next, total int) {
+	text, delimiter, surplus := b.Raw, w.dialect.Delimiter[0], b.Columns != 0 && count > b.Columns
+	if !surplus && !w.verbatim || at == len(text) || text[at] != delimiter && w.bareStops[text[at]] {
+		return at, count
+	}
+	for block := at; block < len(text); block += blockSize {
+		for stops := w.stopsAt(text, block); stops != 0; stops &= stops - 1 {
+			end := block + bits.TrailingZeros64(stops)
+			if text[end] != delimiter || count == b.Columns {
+				return at, count
+			}
+			if !surplus {
+				b.Append(verbatimField(at, end))
+			}
+			at, count = end+1, count+1
 		}
 	}
 	return at, count

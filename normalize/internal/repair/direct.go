@@ -23,16 +23,16 @@ func (s *search) readDirectly() bool {
 	if s.pad || line.last+1 > s.table.Columns {
 		cheapestOther = costRegrouped
 	}
-	s.cells = s.cells[:0]
+	cells, columns := s.cells[:0], s.expected.columns
 	for piece := 0; piece <= line.last; piece++ {
-		column, p := len(s.cells), &s.pieces[piece]
-		if column == s.table.Columns {
+		column, p := len(cells), &s.pieces[piece]
+		if column == len(columns) {
 			return false
 		}
 		if p.QuotesAfter == p.QuotesBefore && s.judgesBySample {
-			evidence := &s.expected.columns[column]
+			evidence := &columns[column]
 			total = total.plus(evidence.misfit(evidence.traits(s.text[p.Start:p.End], false)))
-			s.cells = append(s.cells, cell{span: span{p.Start, p.End}})
+			cells = append(cells, cell{span: span{p.Start, p.End}})
 			continue
 		}
 		g := candidate{first: piece, last: piece, qualified: s.opens(piece)}
@@ -40,9 +40,9 @@ func (s *search) readDirectly() bool {
 		if !ok {
 			return false
 		}
-		s.cells, total, piece = append(s.cells, field.cell), total.plus(field.price), g.last
+		cells, total, piece = append(cells, field.cell), total.plus(field.price), g.last
 	}
-	if len(s.cells) < s.table.Columns || total.objection != noObjection || total.cost+margin > cheapestOther || !s.standsAlone() {
+	if s.cells = cells; len(cells) < s.table.Columns || total.objection != noObjection || total.cost+margin > cheapestOther || !s.standsAlone() {
 		return false
 	}
 	s.found = append(s.found[:0], reading{total, line.start, line.end, line.next, s.cells})
@@ -77,7 +77,9 @@ func (s *search) findClose(g *candidate) bool {
 			return false
 		}
 	}
-	return s.endsLine(g.last) || s.qualifiedPrice(g).cost >= costFalseCloser
+	// Only a qualifier that is escaped, or pairs with a stray, is cheap to read past.
+	quotes := s.quotes(g.first, g.last)
+	return quotes > 1 && !s.closesWithin(g, quotes) || s.endsLine(g.last)
 }
 
 // standsAlone reports whether the first line is unlike the rest of the record before, and the next unlike the rest of this one.

@@ -38,6 +38,8 @@ type columnEvidence struct {
 	longest int
 	// The rest follows from the counts, once they are weighed.
 	costs [traitCount]int
+	// free has the traits that cost nothing.
+	free traitSet
 	// shape is Number or Date if nearly all values are, and pure says that all are.
 	shape column.Type
 	pure  bool
@@ -51,6 +53,7 @@ func headerEvidence(columns int) *evidence {
 	e.weigh()
 	for i := range e.columns {
 		e.columns[i].costs[column.Any] = costUnseen
+		e.columns[i].free &^= 1 << column.Any
 	}
 	return e
 }
@@ -93,6 +96,12 @@ func (e *evidence) weigh() {
 				c.shape, c.pure = shape, c.seen[shape] == filled
 			}
 		}
+		c.free = 0
+		for t, cost := range c.costs {
+			if cost == 0 && (t > int(column.String) || !c.breaks(1<<t)) {
+				c.free |= 1 << t
+			}
+		}
 		if c.shape.Typed() || filled > 0 && c.seen[unqualified] == 0 {
 			e.lastDistinct = i
 		}
@@ -131,7 +140,14 @@ func (c *columnEvidence) isFirstFigure(traits traitSet) bool {
 }
 
 // misfit is the price of a value with these traits in the column.
-func (c *columnEvidence) misfit(traits traitSet) (p price) {
+func (c *columnEvidence) misfit(traits traitSet) price {
+	if traits&^c.free == 0 {
+		return price{}
+	}
+	return c.priceOf(traits)
+}
+
+func (c *columnEvidence) priceOf(traits traitSet) (p price) {
 	if c.breaks(traits) {
 		if p.cost = costUnseen; c.pure {
 			p.objection = breaksShape
