@@ -5,6 +5,7 @@ import (
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 var errQualifierInValue = fmt.Errorf("%w: it collides with the qualifier", record.ErrUnwritable)
@@ -40,7 +41,7 @@ func (p *plan) qualifierFault(value []byte, at int) *record.Fault {
 		return unwritable(at, "the value holds the qualifier "+quote+", and the output has no escape for it", record.Hints("add %v", record.OptToEscape.To("double")))
 	}
 	fault := &record.Fault{At: at, Err: errQualifierInValue, Message: "the value holds the qualifier " + quote, Hints: chooseAnother(record.OptToQuote)}
-	if holds(value, p.to.Quote) < 0 {
+	if scan.Index(value, p.to.Quote) < 0 {
 		fault.Message = fmt.Sprintf("the value ends in %s, so the closing qualifier %s would be found too early", value[at:], quote)
 	}
 	return fault

@@ -151,7 +151,7 @@ func (p *plan) opensComment(cell *dialect.Cell) bool {
 
 func (p *plan) needsQualifier(value []byte) bool {
 	// The usual reasons come first.
-	return holds(value, p.to.Delimiter) >= 0 || holds(value, p.to.Quote) >= 0 || p.breaksField(value) >= 0 || bytes.HasSuffix(value, []byte(ctrlZ))
+	return scan.Index(value, p.to.Delimiter) >= 0 || scan.Index(value, p.to.Quote) >= 0 || p.breaksField(value) >= 0 || bytes.HasSuffix(value, []byte(ctrlZ))
 }
 
 // breaksField returns where a bare value would end its field or record too early, or -1.
@@ -164,7 +164,7 @@ func (p *plan) breaksField(value []byte) int {
 		at = holdsAny(value, "\r\n")
 	}
 	if at < 0 {
-		at = max(holds(value, to.Delimiter), holds(value, to.Newline), p.runsIntoNeighbour(value))
+		at = max(scan.Index(value, to.Delimiter), scan.Index(value, to.Newline), p.runsIntoNeighbour(value))
 	}
 	return at
 }
@@ -194,7 +194,7 @@ func (p *plan) appendQualified(dst, value []byte) (text []byte, bad int) {
 		return append(dst, value...), collides(value, quote)
 	}
 	escapeQuote := func(dst []byte) []byte { return append(append(dst, before...), quote...) }
-	for at := holds(value, escape); at >= 0; at = holds(value, escape) {
+	for at := scan.Index(value, escape); at >= 0; at = scan.Index(value, escape) {
 		at += len(escape)
 		dst, value = append(appendEscaped(dst, value[:at], quote, escapeQuote), escape...), value[at:]
 	}
@@ -210,7 +210,7 @@ func (p *plan) appendUnqualified(dst, value []byte, special bool) ([]byte, *reco
 		dst = append(dst, value...)
 	case escape == "" || p.overlapping != "":
 		if dst, bad = append(dst, value...), p.breaksField(value); bad < 0 {
-			bad = holds(value, escape)
+			bad = scan.Index(value, escape)
 		}
 	default:
 		dst, bad = to.AppendEscaped(dst, value), p.runsIntoNeighbour(value)

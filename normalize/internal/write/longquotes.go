@@ -20,7 +20,7 @@ func longQuotesIn(b *record.Batch) (used longQuotes) {
 	}
 	for i, quote := range scan.LongQuotes() {
 		// All but the last character is enough to collide, at the end of a value.
-		if holds(b.Raw, quote[:len(quote)-1]) >= 0 {
+		if scan.Index(b.Raw, quote[:len(quote)-1]) >= 0 {
 			used |= 1 << i
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // prepareOutside copies lines that are not part of the table, since an importer
@@ -69,7 +70,7 @@ func (p *plan) appendOutside(dst, line []byte) []byte {
 	if bytes.EqualFold(bytes.Trim(line, `"`), []byte(mark+p.from.Delimiter)) && p.to.Delimiter != "" {
 		return append(append(dst, mark...), p.to.Delimiter...)
 	}
-	if holds(line, p.to.Delimiter) >= 0 && len(bytes.TrimSpace(line)) == 0 {
+	if scan.Index(line, p.to.Delimiter) >= 0 && len(bytes.TrimSpace(line)) == 0 {
 		return dst
 	}
 	return append(dst, line...)

@@ -2,28 +2,19 @@ package write
 
 import (
 	"bytes"
+
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 // appendEscaped appends value, letting respell write each occurrence of token.
 func appendEscaped(dst, value []byte, token string, respell func(dst []byte) []byte) []byte {
 	for {
-		at := holds(value, token)
+		at := scan.Index(value, token)
 		if at < 0 {
 			return append(dst, value...)
 		}
 		dst, value = respell(append(dst, value[:at]...)), value[at+len(token):]
 	}
-}
-
-// holds returns the offset of token in value, or -1.
-func holds(value []byte, token string) int {
-	switch len(token) {
-	case 0:
-		return -1
-	case 1:
-		return bytes.IndexByte(value, token[0])
-	}
-	return bytes.Index(value, []byte(token))
 }
 
 // holdsAny is [bytes.IndexAny] for a few bytes, and much quicker on long values.
@@ -39,7 +30,7 @@ func holdsAny(value []byte, chars string) int {
 
 // collides returns where token would be found too early if it followed value, or -1.
 func collides(value []byte, token string) int {
-	if at := holds(value, token); at >= 0 {
+	if at := scan.Index(value, token); at >= 0 {
 		return at
 	}
 	return overlaps(value, token, token)

@@ -76,10 +76,15 @@ type writeStage struct {
 
 	built, encoded, value, tokenized, restored, scratch []byte
 	// found marks the batch's special bytes, for writing it field by field.
-	found scan.Mask
-	// formatters are kept by line end.
-	formatters map[string]*scan.Formatter
+	found      scan.Mask
+	formatters []lineFormatter
 	pads       *scan.Padder
+}
+
+// A lineFormatter writes the records that get one line end.
+type lineFormatter struct {
+	*scan.Formatter
+	lineEnd string
 }
 
 // A refusal is a record that is missing from the prepared text at an offset.
@@ -223,18 +228,19 @@ func (s *writeStage) padder() *scan.Padder {
 }
 
 func (s *writeStage) formatter(lineEnd string) *scan.Formatter {
-	if s.formatters[lineEnd] == nil {
-		template := *s.template
-		for range s.columns - 1 {
-			template.Separators = append(template.Separators, s.to.Delimiter)
+	for _, f := range s.formatters {
+		if f.lineEnd == lineEnd {
+			return f.Formatter
 		}
-		template.Separators = append(template.Separators, lineEnd)
-		if s.formatters == nil {
-			s.formatters = make(map[string]*scan.Formatter)
-		}
-		s.formatters[lineEnd] = scan.NewFormatter(template)
 	}
-	return s.formatters[lineEnd]
+	template := *s.template
+	for range s.columns - 1 {
+		template.Separators = append(template.Separators, s.to.Delimiter)
+	}
+	template.Separators = append(template.Separators, lineEnd)
+	f := scan.NewFormatter(template)
+	s.formatters = append(s.formatters, lineFormatter{f, lineEnd})
+	return f
 }
 
 func (s *writeStage) encode(text []byte) ([]byte, bool) {
