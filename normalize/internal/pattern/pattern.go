@@ -50,7 +50,9 @@ func Strict(d scan.Dialect) *Field {
 		bareEscape = escapePattern(d, false)
 	}
 	qualified := many(runWithout(d.Quote, d.EscapeChar()), escapePattern(d, false), `(?!`+quote+`).`)
-	bare := many(runWithout(append(breaks, d.EscapeChar())...), `(?!`+anyOf(breaks...)+`)(?:`+bareEscape+`|.)`)
+	plain := runWithout(append(breaks, d.EscapeChar())...)
+	// Most fields are one plain run, which the engine reads much sooner outside a loop.
+	bare := `(?>` + strings.TrimSuffix(plain, "+") + `*)(?>(?=` + anyOf(breaks...) + `)|` + many(plain, `(?!`+anyOf(breaks...)+`)(?:`+bareEscape+`|.)`) + `)`
 	return compilePattern(`\G` + blanks +
 		`(?:` + quote + capture(qualifiedGroup, qualified) + quote + blanks + `|(?!` + quote + `)` + capture(bareGroup, bare) + `)` +
 		`(?=` + capture(lineEndGroup, lineEnd+`|\z`) + `|` + delimiter + `)`)
