@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"bytes"
 	"sort"
 	"sync"
 )
@@ -9,7 +10,7 @@ import (
 type originals struct {
 	mutex sync.Mutex
 	// text begins at the offset base, where the original is shift bytes ahead of the rewritten text.
-	text        []byte
+	text        bytes.Buffer
 	base, shift int64
 	changes     []lineChange
 }
@@ -20,7 +21,7 @@ type lineChange struct{ oldStart, oldEnd, newStart, newEnd int64 }
 func (o *originals) keep(original []byte) {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
-	o.text = append(o.text, original...)
+	o.text.Write(original)
 }
 
 func (o *originals) note(change lineChange) {
@@ -47,7 +48,7 @@ func (o *originals) shiftAfter(changes int) int64 {
 	return o.changes[changes-1].oldEnd - o.changes[changes-1].newEnd
 }
 
-func (o *originals) index(offset int64) int64 { return min(max(0, offset-o.base), int64(len(o.text))) }
+func (o *originals) index(offset int64) int64 { return min(max(0, offset-o.base), int64(o.text.Len())) }
 
 // Original appends the lines that became the rewritten text [from, to).
 func (o *originals) Original(dst []byte, from, to int64) []byte {
@@ -58,7 +59,7 @@ func (o *originals) Original(dst []byte, from, to int64) []byte {
 	}
 	start, _, _ := o.source(from)
 	_, end, _ := o.source(to - 1)
-	return append(dst, o.text[o.index(start):o.index(end)]...)
+	return append(dst, o.text.Bytes()[o.index(start):o.index(end)]...)
 }
 
 // Release forgets the lines that became the rewritten text before an offset.
@@ -68,5 +69,6 @@ func (o *originals) Release(before int64) {
 	start, _, earlier := o.source(before)
 	dropped := o.index(start)
 	o.shift, o.changes = o.shiftAfter(earlier), o.changes[earlier:]
-	o.base, o.text = o.base+dropped, o.text[dropped:]
+	o.base += dropped
+	o.text.Next(int(dropped))
 }

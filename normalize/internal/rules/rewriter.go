@@ -101,11 +101,8 @@ func (w *Rewriter) nextLine(data []byte, atEOF bool) (text []byte, size int) {
 	return data[:next], next
 }
 
+// edit adds lines to the output, as the rules leave them.
 func (w *Rewriter) edit(text []byte) (fault *record.Fault) {
-	if len(w.editor.rules) == 0 {
-		w.output = append(w.output, text...)
-		return nil
-	}
 	for len(text) > 0 && fault == nil {
 		end, next := w.dialect.CutLine(text)
 		w.output, fault = w.editor.edit(w.output, text[:end])
@@ -114,6 +111,7 @@ func (w *Rewriter) edit(text []byte) (fault *record.Fault) {
 	return fault
 }
 
+// advance moves past a line, and notes it if it has changed.
 func (w *Rewriter) advance(original, rewritten []byte) {
 	read, written := w.read+int64(len(original)), w.written+int64(len(rewritten))
 	if !bytes.Equal(original, rewritten) {

@@ -2,12 +2,15 @@
 package rules
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 	"unicode/utf8"
 
 	"github.com/dlclark/regexp2/v2"
+	"github.com/dlclark/regexp2/v2/syntax"
 
 	"github.com/flatiron/flatiron/parse/record"
 )
@@ -27,6 +30,8 @@ const (
 type Rule struct {
 	pattern     *regexp2.Regexp
 	replacement []templatePart
+	// required is text that a line must hold for the pattern to match. It may be empty.
+	required []byte
 }
 
 // Compile takes both parts in .NET syntax.
@@ -36,8 +41,12 @@ func Compile(find, replace string) (Rule, error) {
 		return Rule{}, err
 	}
 	pattern.MatchTimeout = matchTimeout
+	tree, err := syntax.Parse(find, syntax.ParseOptions{})
+	if err != nil {
+		return Rule{}, err
+	}
 	replacement, err := parseTemplate(replace, pattern)
-	return Rule{pattern, replacement}, err
+	return Rule{pattern, replacement, requiredLiteral(tree.Root)}, err
 }
 
 // A lineEditor applies rules to one line after another, reusing its buffers.
@@ -48,6 +57,9 @@ type lineEditor struct {
 
 // edit appends line to dst as the rules leave it.
 func (e *lineEditor) edit(dst, line []byte) ([]byte, *record.Fault) {
+	if !slices.ContainsFunc(e.rules, func(rule Rule) bool { return bytes.Contains(line, rule.required) }) {
+		return append(dst, line...), nil
+	}
 	e.line = decodeRunes(e.line[:0], line)
 	changed := false
 	for i, rule := range e.rules {

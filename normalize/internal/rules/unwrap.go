@@ -50,8 +50,8 @@ func (u *unwrapper) open(data []byte, line int, atEOF bool) (text []byte, size i
 	return data[:line], line
 }
 
-// opens reports whether a line begins with an opening qualifier. One that a
-// word follows cannot be closing a value, so an earlier stray does no harm.
+// opens reports whether a line begins with an opening qualifier. Within a
+// value it does so only before a letter or digit, where it cannot be a closing one.
 func (u *unwrapper) opens(line []byte) bool {
 	rest, quoted := bytes.CutPrefix(line, []byte(u.quote))
 	next, _ := utf8.DecodeRune(rest)
