@@ -26,10 +26,8 @@ type model struct {
 	recodes bool
 	// safeLength is that of the longest row whose values no column cuts or converts.
 	safeLength int
-	// plain, if set, stands for every column but the last, and has a delimiter of one byte. A field
-	// of such a column takes the general path only if it begins with one of the openers.
-	plain   *columnRules
-	openers [256]bool
+	// plain is nil if the rules leave no fast path.
+	plain *plainReader
 	// needsValues makes a row Unknown if a value is sure to change, but it is not known into what.
 	needsValues bool
 }
@@ -64,7 +62,7 @@ func newModel(r rules, f File) *model {
 	default:
 		m.quotedStops = newByteSet(r.quote)
 	}
-	m.findPlainColumn()
+	m.plain = m.newPlainReader()
 	return m
 }
 

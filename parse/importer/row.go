@@ -61,7 +61,7 @@ func (c *cursor) report(outcome scan.Outcome, problem error, column int) {
 // fields reads up to the end of the row, and leaves index at its last field.
 func (c *cursor) fields(afterBOM bool) {
 	for ; ; c.index++ {
-		if c.plain != nil && c.index < c.count-1 {
+		if c.plain != nil && c.index < c.count-1 && !afterBOM {
 			c.plainFields()
 		}
 		col := c.column(c.index)
