@@ -24,7 +24,6 @@ type batcher struct {
 	walker          *scan.Walker
 	splitter        func() *scan.Splitter
 	batch, probe    record.Batch
-	breaks          scan.LineBreaks
 
 	// These describe the batch. Filtered says that the scanner had gone further.
 	lines, empty int
@@ -135,11 +134,11 @@ func (l *batcher) scan(b *record.Batch, scanner scan.Scanner, text []byte, limit
 		}
 		return stop{fault: fault}, 0
 	}
-	lines := l.breaks.Count(b, &l.dialect)
+	lines := scan.CountLines(b, &l.dialect)
 	if l.filter == nil {
 		return stop{}, lines
 	}
-	rows, why := l.filter.passes(b, l.breaks.Inner)
+	rows, why := l.filter.passes(b, lines)
 	if b == &l.batch {
 		rows, why, l.filtered = l.filter.outsideFrame(b, rows, why)
 	}

@@ -13,9 +13,9 @@ import (
 // firstDitto finds a record of several lines that could as well be several
 // records with a stray qualifier in the first and the last. It looks only at
 // the lines that begin inside a value, and drops most of them at a glance.
-func (s *filter) firstDitto(b *record.Batch, rows int, breaks []uint32) (int, stop) {
+func (s *filter) firstDitto(b *record.Batch, rows int) (int, stop) {
 	d, typedStart := &s.table.Dialect, s.suggested()[0].Typed()
-
+	breaks := s.breaks.Find(b, d)
 	i, fewTyped := 0, s.typedColumns() < 2
 	for n, at := range breaks {
 		if typedStart && scan.IsLetter(b.Raw[at+1]) {

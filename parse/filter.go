@@ -26,12 +26,13 @@ type filter struct {
 
 	// An empty record is at most longestEmpty bytes, all of them from filler.
 	longestEmpty uint32
-	// shortestEmpty is the size of a record of nothing but delimiters.
-	shortestEmpty int
-	filler        scan.Set
+	filler       scan.Set
+	// delimitersOnly is the size of a record of nothing else, or -1 where blanks are filler too.
+	delimitersOnly int
 
 	scratch             record.Batch
 	backslashes, quotes scan.Mask
+	breaks              scan.InnerBreaks
 	numbers             scan.Numbers
 	unqualified         []byte
 }
@@ -41,19 +42,19 @@ func (r *Reader) newFilter() *filter {
 	s := &filter{
 		table: table, options: &r.options, unsettled: r.unsettled, walker: scan.NewWalker(d),
 		suggested: r.suggested, frame: r.framing.frame, splitter: sync.OnceValue(table.Splitter),
-		shortestEmpty: max(table.Columns-1, 0) * len(d.Delimiter),
-		longestEmpty:  uint32(table.Columns * (len(d.Delimiter) + max(2*len(d.Quote), len(d.Null)))),
+		delimitersOnly: max(table.Columns-1, 0) * len(d.Delimiter),
+		longestEmpty:   uint32(table.Columns * (len(d.Delimiter) + max(2*len(d.Quote), len(d.Null)))),
 	}
 	s.filler.Add(d.Delimiter + d.Quote + d.Null)
 	if d.Trim || d.Positional() || table.Aligned {
 		s.filler.Add(" \t")
-		s.longestEmpty = LargestMaxRecord
+		s.longestEmpty, s.delimitersOnly = LargestMaxRecord, -1
 	}
 	return s
 }
 
 // passes returns how many records at the start of b pass and, if none does, why not.
-func (s *filter) passes(b *record.Batch, innerBreaks []uint32) (rows int, why stop) {
+func (s *filter) passes(b *record.Batch, lines int) (rows int, why stop) {
 	rows = b.Len()
 	stopAt := func(row int, reason stop) {
 		if row < rows {
@@ -81,8 +82,9 @@ func (s *filter) passes(b *record.Batch, innerBreaks []uint32) (rows int, why st
 	if s.unsettled.escape {
 		stopAt(s.firstNewBackslash(b, rows))
 	}
-	if len(innerBreaks) > 0 && s.table.Given.Quote == nil && s.table.Dialect.Delimiter != "" && b.Columns > 1 {
-		stopAt(s.firstDitto(b, rows, innerBreaks))
+	last := b.Rows[b.Len()-1]
+	if multiLine := lines > b.Len() || lines == b.Len() && last.End == last.Next; multiLine && s.table.Given.Quote == nil && s.table.Dialect.Delimiter != "" && b.Columns > 1 {
+		stopAt(s.firstDitto(b, rows))
 	}
 	return rows, why
 }
@@ -120,8 +122,8 @@ func (s *filter) firstUnwanted(b *record.Batch) (int, stop) {
 
 func (s *filter) countEmpty(b *record.Batch) (count int) {
 	longest, d := s.longestEmpty, &s.table.Dialect
-	if longest < LargestMaxRecord && d.Null == "" && (d.Quote == "" || !scan.Contains(b, d.Quote)) {
-		longest = uint32(s.shortestEmpty)
+	if s.delimitersOnly >= 0 && d.Null == "" && (d.Quote == "" || !scan.Contains(b, d.Quote)) {
+		longest = uint32(s.delimitersOnly)
 	}
 	for i, row := range b.Rows {
 		if row.End-row.Start <= longest && s.empty(b, i) {
@@ -138,7 +140,8 @@ func (s *filter) empty(b *record.Batch, row int) bool {
 			return false
 		}
 	}
-	return len(text) == s.shortestEmpty && s.longestEmpty < LargestMaxRecord || allEmpty(b.Record(row))
+	// Asking for one record's fields finds those of the whole batch.
+	return len(text) == s.delimitersOnly || allEmpty(b.Record(row))
 }
 
 func allEmpty(fields []record.Field) bool {

@@ -7,29 +7,40 @@ import (
 	"github.com/flatiron/flatiron/parse/record"
 )
 
-// LineBreaks counts the lines of batches. It is not safe for concurrent use.
-type LineBreaks struct {
-	// Inner has the last byte of each line break that ends no record.
-	Inner []uint32
-	mask  Mask
+// CountLines returns how many line breaks b has, which was read in d.
+func CountLines(b *record.Batch, d *Dialect) int {
+	if inner, ok := listedBreaks(b); ok {
+		return b.Len() + len(inner)
+	}
+	return bytes.Count(b.Raw, []byte(d.LineBreak()))
 }
 
-// Count returns how many line breaks b has, and sets Inner. The batch was read in d, and is not empty.
-func (l *LineBreaks) Count(b *record.Batch, d *Dialect) int {
-	l.Inner = l.Inner[:0]
-	if r, ok := b.Index.(*Run); ok && len(r.lineBreak.token) == 1 {
-		taken, _ := slices.BinarySearch(r.innerBreaks, uint32(len(b.Raw)))
-		l.Inner = append(l.Inner, r.innerBreaks[:taken]...)
-		return b.Len() + len(l.Inner)
+// InnerBreaks finds the line breaks that end no record. It is not safe for concurrent use.
+type InnerBreaks struct {
+	mask      Mask
+	positions []uint32
+}
+
+// Find returns the last byte of each in b, which was read in d. The result is valid as long as the batch.
+func (f *InnerBreaks) Find(b *record.Batch, d *Dialect) []uint32 {
+	if inner, ok := listedBreaks(b); ok {
+		return inner
 	}
-	lineBreak, last := d.LineBreak(), b.Rows[b.Len()-1]
-	count := bytes.Count(b.Raw, []byte(lineBreak))
-	if count > b.Len() || count == b.Len() && last.End == last.Next {
-		l.mask = Equal(l.mask, b.Raw, lineBreak[len(lineBreak)-1])
-		for _, row := range b.Rows {
-			l.mask.Clear(int(row.Next - 1))
-		}
-		l.Inner = appendPositions(l.Inner, l.mask)
+	lineBreak := d.LineBreak()
+	f.mask = Equal(f.mask, b.Raw, lineBreak[len(lineBreak)-1])
+	for _, row := range b.Rows {
+		f.mask.unset(row.Next - 1)
 	}
-	return count
+	f.positions = appendPositions(f.positions[:0], f.mask)
+	return f.positions
+}
+
+// listedBreaks returns the inner line breaks of b, if its scanner has listed them.
+func listedBreaks(b *record.Batch) (inner []uint32, ok bool) {
+	r, ok := b.Index.(*Run)
+	if !ok || len(r.lineBreak.token) > 1 || len(b.Raw) > longRun {
+		return nil, false
+	}
+	count, _ := slices.BinarySearch(r.innerBreaks, uint32(len(b.Raw)))
+	return r.innerBreaks[:count], true
 }

@@ -71,7 +71,7 @@ type Formatter struct {
 	// These describe the records being written: their text, and where it begins in the batch.
 	text []byte
 	base uint32
-	// found is the storage of the frames' masks.
+	// found is the storage of the frames' masks, and inValue that for an escaped value.
 	found   [2]Mask
 	inValue Mask
 	padded  []byte
@@ -101,9 +101,11 @@ func NewFormatter(t Template) *Formatter {
 	return w
 }
 
-// Format appends the records [from, to) of b to dst. A field that cannot just be copied
-// goes to other, which appends it without its separator, or returns false to stop.
-func (w *Formatter) Format(dst []byte, b *record.Batch, from, to int, other func(dst []byte, f record.Field, column int) ([]byte, bool)) ([]byte, bool) {
+// A Fallback appends a field that cannot just be copied, without its separator, or returns false to stop.
+type Fallback func(dst []byte, f record.Field, column int) ([]byte, bool)
+
+// Format appends the records [from, to) of b to dst.
+func (w *Formatter) Format(dst []byte, b *record.Batch, from, to int, other Fallback) ([]byte, bool) {
 	if from == to {
 		return dst, true
 	}

@@ -45,6 +45,7 @@ func memberBlocks(dst Mask, text []byte, s *Set) {
 // searchBlocks marks each of the search's bytes in a mask of its own, in the whole blocks
 // of text, and reports whether those have a rare byte.
 func searchBlocks(dst *[4]Mask, text []byte, s *search) (rare bool) {
+	// The kernel needs three of the bytes to differ.
 	if c := s.chars; !useAVX2 || c[0] == c[1] || c[0] == c[3] || c[1] == c[3] {
 		return searchPortable(dst, text, s)
 	}
@@ -62,7 +63,7 @@ func positionBlocks(dst []uint32, m Mask, base uint32) (count int) {
 	}
 	n := inVectors(m[:min(len(m), positionWords)])
 	if n > 0 {
-		count = positionsAVX2(dst, m[:n], base)
+		count = positionsAVX2(dst, m[:n], base, &bitPositions)
 	}
 	return count + positionsPortable(dst[count:], m[n:], base+uint32(n)*blockSize)
 }
@@ -99,7 +100,7 @@ func widest(dst *[8]uint32, positions []uint32, stride, count int) {
 func parity(dst, m Mask, carry uint64) uint64 {
 	n := inVectors(m)
 	if n > 0 {
-		carry = parityAVX2(dst[:n], m[:n], carry)
+		carry = parityAVX2(dst[:n], m[:n], carry, &flips)
 	}
 	return parityPortable(dst[n:], m[n:], carry)
 }
@@ -200,13 +201,13 @@ func ranksPOPCNT(dst, before []uint32, m Mask, positions []uint32) (count uint32
 func widestAVX2(dst *[8]uint32, positions []uint32, stride, count int)
 
 //go:noescape
-func positionsAVX2(dst []uint32, m Mask, base uint32) int
+func positionsAVX2(dst []uint32, m Mask, base uint32, table *[256][8]uint32) int
 
 //go:noescape
 func positionsAVX512(dst []uint32, m Mask, base uint32) int
 
 //go:noescape
-func parityAVX2(dst, m Mask, carry uint64) uint64
+func parityAVX2(dst, m Mask, carry uint64, flips *[32][4]uint64) uint64
 
 //go:noescape
 func spliceAVX2(dst, text []byte, edits, escapes Mask, pieces *[512]piece) (written int)

@@ -214,13 +214,14 @@ TEXT ·memberAVX512(SB), NOSPLIT, $0-56
 
 // A loop over each word's bits would be mispredicted. So this lists the mask's bytes
 // that are not zero, on the stack, and then looks up the bits of each in a table.
-// func positionsAVX2(dst []uint32, m Mask, base uint32) int
-TEXT ·positionsAVX2(SB), 0, $4128-64
+// The frame holds an entry for each byte of positionWords words, and one vector more.
+// func positionsAVX2(dst []uint32, m Mask, base uint32, table *[256][8]uint32) int
+TEXT ·positionsAVX2(SB), 0, $4128-72
 	MOVQ         dst_base+0(FP), DI
 	MOVQ         m_base+24(FP), SI
 	MOVQ         m_len+32(FP), CX
 	MOVL         base+48(FP), BX
-	LEAQ         ·bitPositions(SB), R11
+	MOVQ         table+56(FP), R11
 	MOVQ         SP, R9
 	MOVQ         SP, R10
 	VMOVD        BX, X0
@@ -263,7 +264,7 @@ more:
 	VZEROUPPER
 	SUBQ dst_base+0(FP), DI
 	SHRQ $2, DI
-	MOVQ DI, ret+56(FP)
+	MOVQ DI, ret+64(FP)
 	RET
 
 // func positionsAVX512(dst []uint32, m Mask, base uint32) int
@@ -421,13 +422,13 @@ done:
 
 // Each word gets its own parity, and is then flipped if those before it are odd.
 // AX has a bit for each of four words that is odd, and BX the carry, as offsets into flips.
-// func parityAVX2(dst, m Mask, carry uint64) uint64
-TEXT ·parityAVX2(SB), NOSPLIT, $0-64
+// func parityAVX2(dst, m Mask, carry uint64, flips *[32][4]uint64) uint64
+TEXT ·parityAVX2(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), DI
 	MOVQ dst_len+8(FP), CX
 	MOVQ m_base+24(FP), SI
 	MOVQ carry+48(FP), BX
-	LEAQ ·flips(SB), R8
+	MOVQ flips+56(FP), R8
 	ANDL $(16*32), BX
 	SHRQ $2, CX
 	EACH
@@ -450,7 +451,7 @@ TEXT ·parityAVX2(SB), NOSPLIT, $0-64
 	NEXT(32, 32)
 	SHRL $9, BX
 	NEGQ BX
-	MOVQ BX, ret+56(FP)
+	MOVQ BX, ret+64(FP)
 	RET
 
 #define OR(a) VPOR a, Y0, Y0

@@ -14,4 +14,6 @@ func andNot(dst, a, b Mask) { andNotPortable(dst, a, b) }
 
 func funnel(dst, a, b Mask, up int) { funnelPortable(dst, a, b, up) }
 
-func searchBlocks(dst *[4]Mask, text []byte, s *search) (rare bool) { return searchPortable(dst, text, s) }
+func searchBlocks(dst *[4]Mask, text []byte, s *search) (rare bool) {
+	return searchPortable(dst, text, s)
+}

@@ -74,3 +74,36 @@ func TestExpandReplacesEachByteByItsCode(t *testing.T) {
 		}
 	})
 }
+
+func TestSpliceReplacesEachEditByItsPiece(t *testing.T) {
+	eachKernel(t, func(t *testing.T) {
+		random := rand.New(rand.NewPCG(3, 3))
+		var pieces [512]piece
+		for i := range pieces {
+			pieces[i] = newPiece("ABCDEFGHIJKLMN"[:random.IntN(MaxPiece+1)], 1+random.IntN(pick(random, 2, MaxPiece)))
+		}
+		for size := range 500 {
+			text := make([]byte, size, size+overrun)
+			for i := range text {
+				text[i] = byte(random.IntN(256))
+			}
+			edits, escapes, gap := make(Mask, blocks(size)), make(Mask, blocks(size)), pick(random, 2, 20, 200)
+			var want []byte
+			for at := 0; at < size; {
+				escape := random.IntN(2)
+				if p := &pieces[escape<<8|int(text[:size+1][at+escape])]; random.IntN(gap) == 0 && at+int(p.skip) <= size {
+					edits.set(uint32(at))
+					escapes[at/blockSize] |= uint64(escape) << (at % blockSize)
+					want, at = p.appendTo(want), at+int(p.skip)
+				} else {
+					want, at = append(want, text[at]), at+1
+				}
+			}
+			dst := bytes.Repeat([]byte{0xA5}, len(want)+2*overrun)
+			written := splice(dst, text, edits, escapes, &pieces)
+			if !bytes.Equal(dst[:written], want) || bytes.Count(dst[written+overrun:], []byte{0xA5}) != overrun {
+				t.Fatalf("got %q, want %q", dst, want)
+			}
+		}
+	})
+}

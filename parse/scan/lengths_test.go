@@ -11,10 +11,10 @@ import (
 func TestLongerFindsEachColumnsLongestValue(t *testing.T) {
 	random := rand.New(rand.NewPCG(3, 3))
 	for range 500 {
-		columns := 1 + random.IntN(4)
-		text := []byte(randomText(random, CSV(), columns))
+		columns, d := 1+random.IntN(pick(random, 4, 20)), pick(random, CSV(), CSV(), backslashed, tilded, Dialect{Delimiter: "##", Newline: "@@"})
+		text := []byte(randomText(random, d, columns))
 		var b record.Batch
-		New(Table{Dialect: CSV(), Columns: columns}).Scan(&b, text, len(text), true)
+		New(Table{Dialect: d, Columns: columns}).Scan(&b, text, len(text), true)
 		run, ok := b.Index.(*Run)
 		if !ok {
 			continue

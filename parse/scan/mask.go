@@ -20,8 +20,9 @@ func (m Mask) resized(words int) Mask { return slices.Grow(m, max(0, words-len(m
 
 func (m Mask) bit(at uint32) uint32 { return uint32(m[at/blockSize]>>(at%blockSize)) & 1 }
 
-// Clear unsets one bit.
-func (m Mask) Clear(at int) { m[uint(at)/blockSize] &^= 1 << (uint(at) % blockSize) }
+func (m Mask) set(at uint32) { m[at/blockSize] |= 1 << (at % blockSize) }
+
+func (m Mask) unset(at uint32) { m[at/blockSize] &^= 1 << (at % blockSize) }
 
 // clearFrom unsets the bits of the last word that lie past a text of so many bytes.
 func (m Mask) clearFrom(size int) {
@@ -40,7 +41,7 @@ func (m Mask) Any(start, end int) bool {
 	return false
 }
 
-// Empty reports whether no bit is set.
+// Empty reports whether no bit is set: the first word is zero, and each equals the one before.
 func (m Mask) Empty() bool { return len(m) == 0 || m[0] == 0 && m[1:].equal(m[:len(m)-1]) }
 
 // equal compares bytes, which is done in vectors.
@@ -56,6 +57,14 @@ func (m Mask) Count() (count int) {
 		count += bits.OnesCount64(word)
 	}
 	return count
+}
+
+// first is Next(0), and quicker where the mask is usually empty.
+func (m Mask) first() int {
+	if m.Empty() {
+		return math.MaxInt
+	}
+	return m.Next(0)
 }
 
 // Next returns the position of the first set bit from at on, or [math.MaxInt].
@@ -86,9 +95,9 @@ func Equal(dst Mask, text []byte, c byte) Mask {
 	equalBlocks(dst[:whole], text, c)
 	if whole < len(dst) {
 		var tail [blockSize]byte
-		n := copy(tail[:], text[whole*blockSize:])
+		copy(tail[:], text[whole*blockSize:])
 		equalBlocks(dst[whole:], tail[:], c)
-		dst[whole] &= 1<<n - 1
+		dst.clearFrom(len(text))
 	}
 	return dst
 }
@@ -114,9 +123,9 @@ func (s *Set) Find(dst Mask, text []byte) Mask {
 	memberBlocks(dst[:whole], text, s)
 	if whole < len(dst) {
 		var tail [blockSize]byte
-		n := copy(tail[:], text[whole*blockSize:])
+		copy(tail[:], text[whole*blockSize:])
 		memberBlocks(dst[whole:], tail[:], s)
-		dst[whole] &= 1<<n - 1
+		dst.clearFrom(len(text))
 	}
 	return dst
 }

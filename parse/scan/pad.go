@@ -36,7 +36,7 @@ func NewPadder(d Dialect, bare Frame) *Padder {
 }
 
 // Format is [Formatter.Format], for records that end in lineEnd. Other must pad what it writes.
-func (p *Padder) Format(dst []byte, b *record.Batch, from, to int, lineEnd string, other func(dst []byte, f record.Field, column int) ([]byte, bool)) ([]byte, bool) {
+func (p *Padder) Format(dst []byte, b *record.Batch, from, to int, lineEnd string, other Fallback) ([]byte, bool) {
 	base := b.Rows[from].Start
 	p.text = withOverrun(b.Raw[base:b.Rows[to-1].Next], &p.padded)
 	p.frame.found, p.continuations = append(p.frame.special.Find(p.frame.found, p.text), 0, 0), Continuations(p.continuations, p.text)

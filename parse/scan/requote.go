@@ -84,7 +84,7 @@ func (q *Requoting) markLineEnds(edits Mask, b *record.Batch) (marked bool) {
 	for _, row := range b.Rows {
 		// Each is LF or CRLF, so the length tells which.
 		if row.Next-row.End != size {
-			edits[row.End/blockSize] |= 1 << (row.End % blockSize)
+			edits.set(row.End)
 			marked = true
 		}
 	}

@@ -25,14 +25,14 @@ type Run struct {
 	// These cover the whole run. Pairs marks the second of two doubled
 	// qualifiers, and escapes each escape character that is in force.
 	quotes, pairs, escapes Mask
-	// innerBreaks lists the line breaks that end no record.
+	// innerBreaks lists the line breaks that end no record, in the first longRun bytes.
 	innerBreaks []uint32
 	// found is what the search found.
 	found found
 	// fieldEnds marks the delimiter or line break after each field. Ends lists them, once fields are asked for.
 	fieldEnds Mask
 	ends      []uint32
-	// endCount counts them, and ranks those up to each line break of the step.
+	// endCount counts them. Ranks counts the step's up to each line break, and endsBefore those before each word.
 	endCount          uint32
 	ranks, endsBefore []uint32
 
@@ -119,6 +119,10 @@ func (r *Run) takeRows(b *record.Batch, from, sound int) bool {
 // the step's start at base. It adds the others to r.innerBreaks.
 func (r *Run) listBreaks(base uint32) {
 	s := &r.step
+	if base >= longRun {
+		r.positions = appendPositions(r.positions[:0], s.breaks)
+		return
+	}
 	if r.positions = appendPositions(r.positions[:0], s.allBreaks); s.allBreaks.equal(s.breaks) {
 		return
 	}

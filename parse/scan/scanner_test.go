@@ -218,7 +218,7 @@ func FuzzScan(f *testing.F) {
 
 func TestWhatTheMasksTellOfABatchIsInItsText(t *testing.T) {
 	random := rand.New(rand.NewPCG(8, 8))
-	var breaks LineBreaks
+	var breaks InnerBreaks
 	for range 3000 {
 		d := randomDialect(random)
 		columns := 1 + random.IntN(3)*min(len(d.Delimiter), 1)
@@ -227,9 +227,9 @@ func TestWhatTheMasksTellOfABatchIsInItsText(t *testing.T) {
 		if New(Table{Dialect: d, Columns: columns}).Scan(&b, text, 1+random.IntN(2000), true); b.Len() == 0 {
 			continue
 		}
-		lines, inner := breaks.Count(&b, &d), slices.Clone(breaks.Inner)
-		if want := breaks.Count(b.Clone(), &d); lines != want || !slices.Equal(inner, breaks.Inner) {
-			t.Fatalf("%#v, %q: %d lines and inner breaks %v, want %d and %v", d, b.Raw, lines, inner, want, breaks.Inner)
+		lines, inner := CountLines(&b, &d), slices.Clone(breaks.Find(&b, &d))
+		if want := breaks.Find(b.Clone(), &d); lines != CountLines(b.Clone(), &d) || !slices.Equal(inner, want) {
+			t.Fatalf("%#v, %q: %d lines and inner breaks %v, want those at %v", d, b.Raw, lines, inner, want)
 		}
 		for _, token := range []string{d.Quote, d.Delimiter, "\r", "\n", "\x00", `\`, "|~", "x"} {
 			if got := Contains(&b, token); got != strings.Contains(string(b.Raw), token) {

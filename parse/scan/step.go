@@ -15,7 +15,7 @@ type step struct {
 	inside, closing, loose, shifted Mask
 	// qualified says that the run has met a qualifier, in this step or before.
 	qualified bool
-	// hasReturns says that returns is not empty.
+	// hasReturns is false only if returns is empty.
 	hasReturns bool
 	carry      carries
 }
@@ -116,16 +116,13 @@ func (r *Run) check(first int) (fault int) {
 		}
 		and(r.escapes[first:], s.inside, s.shifted)
 		andNot(s.hidden, s.hidden, s.inside)
-		fault = min(fault, s.hidden.Next(0))
+		fault = min(fault, s.hidden.first())
 	}
 	if !s.hasReturns && c.cr == 0 {
 		return fault
 	}
 	andNot(s.shifted, shift(s.shifted, s.returns, 1, &c.cr), s.breaks)
-	if s.shifted.Empty() {
-		return fault
-	}
-	return min(fault, s.shifted.Next(0))
+	return min(fault, s.shifted.first())
 }
 
 func (r *Run) checkQualifiers(first int) (fault int) {
@@ -147,14 +144,14 @@ func (r *Run) checkQualifiers(first int) (fault int) {
 
 	// What is both stray and loose is the second of a doubled qualifier.
 	if !r.walker.doubles {
-		return min(stray.Next(0), s.loose.Next(0))
+		return min(stray.first(), s.loose.first())
 	}
 	if stray.equal(s.loose) {
 		return math.MaxInt
 	}
 	andNot(s.shifted, stray, s.loose)
 	andNot(s.loose, s.loose, stray)
-	return min(s.shifted.Next(0), s.loose.Next(0))
+	return min(s.shifted.first(), s.loose.first())
 }
 
 // markFieldEnds adds the step's line breaks to its delimiters, and returns the mask of the bytes that follow either.

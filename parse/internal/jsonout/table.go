@@ -3,7 +3,6 @@ package jsonout
 
 import (
 	"math/bits"
-	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -19,52 +18,40 @@ func key(name string) string { return string(appendString(nil, []byte(name))) + 
 
 // A Table writes each record as an object. It is not safe for concurrent use.
 type Table struct {
-	// The first formatter copies all characters past ASCII, and so is only for text in which each is visible.
-	formatters [2]*scan.Formatter
-	leads      scan.Mask
-	// opening goes before a record's first value, and size is that of a record of NULLs.
-	opening string
-	size    int
+	// copying takes all characters past ASCII as they are, and so is only for text in which each is visible.
+	copying, escaping *scan.Markup
+	leads             scan.Mask
 }
 
 // NewTable takes a distinct key for each column, of which there is at least one.
 func NewTable(keys []string) *Table {
-	t, quoted := &Table{opening: "{" + key(keys[0])}, scan.Frame{Before: `"`, After: `"`}
+	opening, quoted := "{"+key(keys[0]), scan.Frame{Before: `"`, After: `"`}
 	template := scan.Template{Bare: quoted, Qualified: quoted, Null: scan.Frame{Before: "null"}}
 	for _, name := range keys[1:] {
 		template.Separators = append(template.Separators, ","+key(name))
 	}
-	template.Separators = append(template.Separators, "}\n"+t.opening)
-	for _, separator := range template.Separators {
-		t.size += len(separator) + len("null")
-	}
+	template.Separators = append(template.Separators, "}\n")
 	template.Special.Add(byteRange(0, ' '-1) + "\"\\\x7f")
-	t.formatters[0] = scan.NewFormatter(template)
+	copying := scan.NewMarkup(opening, template)
 	template.Special.Add(byteRange(0x80, 0xFF))
-	t.formatters[1] = scan.NewFormatter(template)
-	return t
+	return &Table{copying: copying, escaping: scan.NewMarkup(opening, template)}
 }
 
-// Append appends the rows of b from one up to another or sooner, and returns the next.
-// Long keys can make the JSON of a batch very large, so it comes in pieces.
+// Append is [scan.Markup.Append].
 func (t *Table) Append(dst []byte, b *record.Batch, from, to int) (text []byte, next int) {
-	const pieceKeys = 1 << 20
 	if from == to {
 		return dst, to
 	}
-	to = min(to, from+1+pieceKeys/t.size)
-	dst = slices.Grow(dst, (to-from+1)*t.size+int(b.Rows[to-1].Next-b.Rows[from].Start))
-	formatter := t.formatters[0]
-	if t.holdsInvisible(b.Raw[b.Rows[from].Start:b.Rows[to-1].Next]) {
-		formatter = t.formatters[1]
+	markup := t.copying
+	if b.Fields(); t.holdsInvisible(b.Raw[b.Rows[from].Start:b.Rows[to-1].Next]) || t.holdsInvisible(b.Spare()) {
+		markup = t.escaping
 	}
-	dst, _ = formatter.Format(append(dst, t.opening...), b, from, to, func(dst []byte, f record.Field, _ int) ([]byte, bool) {
+	return markup.Append(dst, b, from, to, func(dst []byte, f record.Field) []byte {
 		if f.Flags&record.Null != 0 {
-			return append(dst, "null"...), true
+			return append(dst, "null"...)
 		}
-		return appendString(dst, b.Value(f)), true
+		return appendString(dst, b.Value(f))
 	})
-	return dst[:len(dst)-len(t.opening)], to
 }
 
 // invisibleLeads are the first bytes of the characters past ASCII that may be invisible.

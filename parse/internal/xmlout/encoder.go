@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
@@ -54,7 +53,9 @@ func (o Options) Types(columns []string) []*record.Type {
 // An Encoder turns batches into documents, one after another. It is not safe for concurrent use.
 type Encoder struct {
 	tags *Tags
-	rows rowWriter
+	// markup writes the records of the type that row has the tags of.
+	markup *scan.Markup
+	row    *element
 	// suspects are the bytes that can begin valid UTF-8 that XML cannot hold.
 	suspects scan.Set
 	found    scan.Mask
@@ -125,27 +126,19 @@ func (e *Encoder) holds(text []byte) bool {
 	return scan.InvalidUTF8(text) < 0
 }
 
-// AppendTable appends whole records of one type, which go inside the root, starting at from
-// and ending at to or sooner, and returns the next row. Long names can make the
-// XML of a batch very large, so it comes in pieces.
+// AppendTable is [scan.Markup.Append] for whole records of one type, which go inside the root.
 func (e *Encoder) AppendTable(dst []byte, b *record.Batch, from, to int) (text []byte, next int) {
-	const pieceMarkup = 1 << 20
 	if from == to {
 		return dst, to
 	}
-	t, row := &e.rows, &e.tags.types[len(e.tags.types)-1]
+	row := &e.tags.types[len(e.tags.types)-1]
 	if b.Nested() {
 		row = &e.tags.types[b.Places[0].Type.Index]
 	}
-	if t.row != row {
-		*t = newRowWriter(row, e.tags.inText)
+	if e.row != row {
+		e.row, e.markup = row, row.markup(e.tags.inText)
 	}
-	to = min(to, from+1+pieceMarkup/t.size)
-	dst = slices.Grow(dst, (to-from+1)*t.size+int(b.Rows[to-1].Next-b.Rows[from].Start))
-	dst, _ = t.Format(append(dst, t.opening...), b, from, to, func(dst []byte, f record.Field, _ int) ([]byte, bool) {
-		return e.appendText(dst, b.Value(f)), true
-	})
-	return dst[:len(dst)-len(t.opening)], to
+	return e.markup.Append(dst, b, from, to, func(dst []byte, f record.Field) []byte { return e.appendText(dst, b.Value(f)) })
 }
 
 // Load prepares for [Encoder.AppendMixed] of the rows of b.

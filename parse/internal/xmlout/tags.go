@@ -119,24 +119,15 @@ func (w *Writer) column(name record.Name, inherited string, index int) (e elemen
 	return element{start: newTag(w.take() + " " + name.Local + `="`), end: newTag(`"`), attribute: true}
 }
 
-// A rowWriter writes whole records of one type in bulk: the opening, then each value and the tags that follow it.
-type rowWriter struct {
-	*scan.Formatter
-	row     *element
-	opening string
-	// size is that of a record with no values.
-	size int
-}
-
-func newRowWriter(row *element, special scan.Set) rowWriter {
-	w, pattern := rowWriter{row: row, opening: row.start.text + ">" + row.columns[0].start.text}, scan.Template{Special: special}
+// markup writes whole records of this type in bulk.
+func (row *element) markup(special scan.Set) *scan.Markup {
+	template := scan.Template{Special: special}
 	for i, column := range row.columns {
-		separator := column.end.text + row.end.text + w.opening
+		next := row.end.text
 		if i+1 < len(row.columns) {
-			separator = column.end.text + row.columns[i+1].start.text
+			next = row.columns[i+1].start.text
 		}
-		pattern.Separators, w.size = append(pattern.Separators, separator), w.size+len(separator)
+		template.Separators = append(template.Separators, column.end.text+next)
 	}
-	w.Formatter = scan.NewFormatter(pattern)
-	return w
+	return scan.NewMarkup(row.start.text+">"+row.columns[0].start.text, template)
 }
