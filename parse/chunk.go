@@ -10,10 +10,8 @@ import (
 
 // These bound a chunk's memory and wasted work.
 const (
-	// mostRuns is how many stretches of sound records it prepares.
-	mostRuns = 8
 	// All runs but the first have at most longestLaterRun bytes. Below shortestRun, one is left to be read in order.
-	longestLaterRun, shortestRun = 16 << 10, 1 << 10
+	longestLaterRun, shortestRun = 16 << 10, 4 << 10
 	// mostRepairBytes is about how much it keeps of repairs.
 	mostRepairBytes = 512 << 10
 	// mostGuesses is how many lines in a row it tries in vain.
@@ -31,8 +29,10 @@ type chunk struct {
 	// repairs are in file order.
 	repairs     []earlyRepair
 	repairBytes int
-	// full says that there was no room for all the runs or repairs.
-	full, ready bool
+	// full says that text was left when every run was in use.
+	full bool
+	// ready says that the worker has finished with it.
+	ready bool
 }
 
 // A preparedRun is a batch of sound records, and the stage that has prepared it.
@@ -67,8 +67,8 @@ type worker struct {
 	// newRepairer is nil until the file has shown damage.
 	newRepairer func() scan.Repairer
 	repairer    scan.Repairer
-	// spare finds the damage once a chunk has used all its runs.
-	spare *batcher
+	// chunks are the storage that it fills in turn.
+	chunks []*chunk
 }
 
 // prepare goes through the records that begin in c as a reader would.
@@ -76,10 +76,10 @@ func (w *worker) prepare(c *chunk) {
 	// Of the text from at on, scanSize bytes are scanned next. The last damage ended at soundFrom.
 	end, soundFrom, scanSize := int(c.end-c.start), 0, len(c.text)
 	for at, guesses := 0, 0; at < end && guesses < mostGuesses; guesses++ {
-		l, limit := w.spare, min(scanSize, end-at)
-		if c.prepared < len(c.runs) {
-			l = c.runs[c.prepared].batcher
+		if c.full = c.prepared == len(c.runs); c.full {
+			return
 		}
+		l, limit := c.runs[c.prepared].batcher, min(scanSize, end-at)
 		if c.prepared > 0 {
 			limit = min(limit, longestLaterRun)
 		}
@@ -92,12 +92,12 @@ func (w *worker) prepare(c *chunk) {
 			}
 			scanSize, soundFrom = at-soundFrom, at+size
 		case l.batch.Len() > 1: // a line inside a value seldom begins two sound records
-			if guesses = 0; size >= shortestRun {
-				c.keep(l, at)
+			if guesses = 0; size >= shortestRun || at+size >= end {
+				c.keep(at)
 			}
 			fallthrough
 		case why.fault == nil && size > 0:
-			if scanSize = min(max(4*scanSize, shortestRun), end); l.damaged > 0 {
+			if scanSize = min(max(4*scanSize, 1<<10), end); l.damaged > 0 {
 				scanSize = 0 // one record is left before the damage
 			}
 		case why == stop{}:
@@ -110,15 +110,11 @@ func (w *worker) prepare(c *chunk) {
 	}
 }
 
-// keep prepares the batcher's records, if it is that of a run.
-func (c *chunk) keep(l *batcher, at int) {
-	if c.prepared == len(c.runs) {
-		c.full = true
-		return
-	}
+// keep prepares the records of the next run's batcher.
+func (c *chunk) keep(at int) {
 	run := &c.runs[c.prepared]
 	run.start, c.prepared = c.start+int64(at), c.prepared+1
-	run.stage.Prepare(&l.batch)
+	run.stage.Prepare(&run.batcher.batch)
 }
 
 // repair keeps the repair of the record at which l stopped. It returns how
@@ -131,7 +127,6 @@ func (w *worker) repair(c *chunk, l *batcher, at int, fault *record.Fault) (size
 		return 0
 	}
 	if c.repairBytes > mostRepairBytes {
-		c.full = true
 		return len(text)
 	}
 	if w.repairer == nil {

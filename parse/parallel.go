@@ -19,10 +19,12 @@ import (
 
 const (
 	mostWorkers = 4
-	// fewestChunks is the size of the smallest file worth sharing out.
+	// fewestChunks is how many chunks a file must have to be worth sharing out.
 	fewestChunks = 8
 	// smallestChunk is as far as chunks shrink where damage fills them.
 	smallestChunk = 32 << 10
+	// Each worker has two chunks. Beyond one run each, all the chunks have laterRuns between them.
+	laterRuns = 12
 )
 
 // A workerPool hands out chunks and commits them in order.
@@ -35,6 +37,8 @@ type workerPool struct {
 	batcher *batcher
 	// A chunk has at most largest bytes. Its last record may take overlap more.
 	largest, overlap int64
+	// mostRuns is how many stretches of sound records a chunk may prepare.
+	mostRuns int
 	// end is where the chunks end.
 	end         int64
 	newRepairer func() scan.Repairer
@@ -45,11 +49,10 @@ type workerPool struct {
 	next, size int64
 	// repairing says that the reader has needed a repair. Until then, a fault is likelier to be a wrong guess.
 	repairing bool
-	// Chunks [committed, started) are in the ring.
-	ring               []chunk
-	started, committed int
-	committing         bool
-	err                error
+	// queue holds the chunks that have been handed out and not committed, in file order.
+	queue      []*chunk
+	committing bool
+	err        error
 }
 
 var errDialectChanged = errors.New("the dialect changed")
@@ -74,19 +77,19 @@ func (d *drain) readInParallel(ctx context.Context) error {
 	}
 	r.input.detach(text)
 	p := &workerPool{
-		drain: d, text: text, tail: r.input.tail, batcher: r.batcher, largest: size, overlap: overlap, end: end,
-		newRepairer: r.repairerSource(), next: r.input.offset, size: size, repairing: r.repairer != nil, ring: make([]chunk, workers+2),
+		drain: d, text: text, tail: r.input.tail, batcher: r.batcher, largest: size, overlap: overlap, end: end, mostRuns: 1 + laterRuns/(2*workers),
+		newRepairer: r.repairerSource(), next: r.input.offset, size: size, repairing: r.repairer != nil,
 	}
 	if p.repairing {
 		p.size = min(size, 2*smallestChunk)
 	}
 	p.freed.L = &p.mutex
-	for i := range p.ring {
-		p.addRun(&p.ring[i])
-	}
 	team := make([]worker, workers)
 	for i := range team {
-		team[i].spare = r.newBatcher()
+		team[i] = worker{chunks: []*chunk{{}, {}}}
+		for _, c := range team[i].chunks {
+			p.addRun(c)
+		}
 	}
 
 	var running sync.WaitGroup
@@ -111,36 +114,40 @@ func (p *workerPool) addRun(c *chunk) {
 	c.runs = append(c.runs, preparedRun{batcher: p.drain.reader.newBatcher(), stage: p.drain.newStage()})
 }
 
-// work prepares chunks. Whoever finds the oldest one ready commits it, so that
-// no core waits for another.
+// work prepares chunks and commits them. It takes its own where it can, since they are
+// in its core's cache, and commits another's rather than wait.
 func (p *workerPool) work(ctx context.Context, w *worker) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	for p.err == nil && p.next+p.size <= p.end {
-		if p.started-p.committed == len(p.ring) {
-			p.freed.Wait()
-			continue
-		}
-		c := &p.ring[p.started%len(p.ring)]
-		c.start, c.end = p.next, p.next+p.size
-		if p.next, p.started = c.end, p.started+1; p.repairing {
-			w.newRepairer = p.newRepairer
-		}
-		p.mutex.Unlock()
-		p.prepare(c, w)
-		p.mutex.Lock()
-		c.ready = true
-		p.resize(c)
-
-		for c = &p.ring[p.committed%len(p.ring)]; c.ready && !p.committing && p.err == nil; c = &p.ring[p.committed%len(p.ring)] {
+	for p.err == nil {
+		more := p.next+p.size <= p.end
+		free := slices.IndexFunc(w.chunks, func(c *chunk) bool { return !slices.Contains(p.queue, c) })
+		due := len(p.queue) > 0 && p.queue[0].ready && !p.committing
+		switch {
+		case due && (!more || free < 0 || slices.Contains(w.chunks, p.queue[0])):
+			c := p.queue[0]
 			p.committing = true
 			p.mutex.Unlock()
 			err := p.commit(ctx, c)
 			p.mutex.Lock()
-			p.err, p.committing, c.ready = err, false, false
+			p.err, p.committing, c.ready, p.queue = err, false, false, slices.Delete(p.queue, 0, 1)
 			p.repairing = p.repairing || p.drain.reader.repairer != nil
-			p.committed++
 			p.freed.Broadcast()
+		case !more:
+			return
+		case free < 0:
+			p.freed.Wait()
+		default:
+			c := w.chunks[free]
+			c.start, c.end = p.next, p.next+p.size
+			if p.next, p.queue = c.end, append(p.queue, c); p.repairing {
+				w.newRepairer = p.newRepairer
+			}
+			p.mutex.Unlock()
+			p.prepare(c, w)
+			p.mutex.Lock()
+			c.ready = true
+			p.resize(c)
 		}
 	}
 }
@@ -148,9 +155,9 @@ func (p *workerPool) work(ctx context.Context, w *worker) {
 // resize makes the next chunks about as large as there is room for, to judge by c.
 func (p *workerPool) resize(c *chunk) {
 	switch size := c.end - c.start; {
-	case c.full && (c.prepared == mostRuns || c.repairBytes > mostRepairBytes):
+	case c.full && c.prepared == p.mostRuns || c.repairBytes > mostRepairBytes:
 		p.size = min(p.size, max(size*3/4, smallestChunk))
-	case c.prepared <= mostRuns/2 && c.repairBytes <= mostRepairBytes/2:
+	case c.prepared <= p.mostRuns/2 && c.repairBytes <= mostRepairBytes/2:
 		p.size = min(p.largest, p.size*5/4)
 	}
 }
@@ -195,9 +202,9 @@ func (p *workerPool) commit(ctx context.Context, c *chunk) error {
 	if r.batcher != p.batcher {
 		return errDialectChanged
 	}
-	// Stages can be made only here, and a file that needs one run a chunk pays for no more.
-	if c.full && c.prepared == len(c.runs) {
-		for range min(len(c.runs), mostRuns-len(c.runs)) {
+	// Runs are added only once they are needed, and here, since no stage may be made during another commit.
+	if c.full {
+		for range min(len(c.runs), p.mostRuns-len(c.runs)) {
 			p.addRun(c)
 		}
 	}
