@@ -102,3 +102,17 @@ func TestARepairOutlivesTheRejectBeforeIt(t *testing.T) {
 		t.Errorf("got %q, want %q", got.rows, want)
 	}
 }
+
+// A backslash that is data, soon after one that may be an escape, shows that the first is damage.
+func TestAnEscapeIsJudgedAlikeWhereverItFalls(t *testing.T) {
+	const row = "1,some plain words,and as many more as make a longer line,2\n"
+	for before := 2000; before < 12_000; before += 1000 {
+		for between, repaired := range map[int]int64{1500: 1, 3000: 0} {
+			file := "id,a,b,n\n" + strings.Repeat(row, before) + `2,"a \"b\" c",x,3` + "\n" + strings.Repeat(row, between) + `3,"C:\temp",x,4` + "\n"
+			result, err := normalize.Run(t.Context(), io.Discard, strings.NewReader(file), normalize.Options{})
+			if err != nil || result.Repaired != repaired {
+				t.Errorf("after %d records, with %d between: got %d repairs and %v, want %d", before, between, result.Repaired, err, repaired)
+			}
+		}
+	}
+}

@@ -35,9 +35,12 @@ func (r *Reader) damaged(ctx context.Context, fault record.Fault, limit int) (*r
 		return nil, nil
 	}
 	if !r.inHeader {
-		if again, err := r.reconsider(ctx, damage.Text, at, damage.AtEOF, &damage.Fault); err != nil {
+		switch again, err := r.reconsider(ctx, damage.Text, at, damage.AtEOF, &damage.Fault); {
+		case errors.Is(err, errNeedsText):
+			return nil, nil
+		case err != nil:
 			return nil, err
-		} else if again {
+		case again:
 			return r.step(ctx, limit)
 		}
 	}

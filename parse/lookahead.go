@@ -10,9 +10,18 @@ import (
 	"github.com/flatiron/flatiron/parse/scan"
 )
 
+// nearAhead is how far a reader looks unless it looks to the end. It is the same however the file was buffered.
+const nearAhead = 128 << 10
+
+// errNeedsText says that a step is to be taken again, with more text in the buffer.
+var errNeedsText = errors.New("parse: more text is needed")
+
 // lookAhead reads the unread records for their backslashes, and passes none on.
-// It goes past the buffered text if asked to and if the source can seek, and says whether it did.
+// It goes past nearAhead if asked to and if it can, and says whether it got to the end.
 func (r *Reader) lookAhead(ctx context.Context, far bool) (seen backslashes, whole bool, err error) {
+	if text, atEOF := r.input.text(); !far && !atEOF && len(text) <= nearAhead {
+		return 0, false, errNeedsText
+	}
 	known := r.unsettled
 	known.text = false
 	found, whole, err := r.readAhead(ctx, r.table, known, r.input.offset, far)
@@ -34,6 +43,9 @@ func (r *Reader) secondReader(t scan.Table, u unsettled, from int64, far bool) (
 	ahead.options.Engine = nil
 	ahead.input.largest, ahead.input.offset = r.input.largest, from
 	buffered, whole := r.input.text()
+	if !far && len(buffered) > nearAhead {
+		buffered, whole = buffered[:nearAhead], false
+	}
 	if from >= r.input.offset {
 		ahead.line = r.line + int64(r.countLines(buffered[:from-r.input.offset]))
 	}
