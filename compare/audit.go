@@ -1,6 +1,7 @@
 package compare
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -82,6 +83,8 @@ func (t *Tally) Audit(ctx context.Context, r *parse.Reader, as *importer.Importe
 	})
 	if err == nil || errors.Is(err, record.ErrNoRecords) { // each refusal is a finding already
 		err = au.catchUp(true)
+	} else if errors.As(err, new(*record.Error)) {
+		err = cmp.Or(au.stopShort(), err)
 	}
 	if errors.Is(err, importer.ErrUnloadable) || err == nil && t.Damaged > 0 {
 		t.Fix = au.suggest(r.Counts().Rejected)

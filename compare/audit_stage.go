@@ -1,6 +1,8 @@
 package compare
 
 import (
+	"slices"
+
 	"github.com/flatiron/flatiron/parse/record"
 	"github.com/flatiron/flatiron/parse/scan"
 )
@@ -54,13 +56,11 @@ func (s *stage) Prepare(b *record.Batch) {
 }
 
 func (s *stage) Commit(b *record.Batch) error {
-	if s.undecodable >= 0 {
-		fault := scan.Encoding{}.Explain(b.Raw[s.undecodable:])
-		fault.At = s.undecodable
-		return b.Locate(s.undecodable, fault)
-	}
 	au := s.audit
 	au.aligner = s.aligner
+	if s.undecodable >= 0 {
+		return au.stopAtUndecodable(b, s.undecodable)
+	}
 	au.fixFinder.held |= s.found
 	s.fixFinder.held = au.fixFinder.held
 	if len(au.pending.batches) > 0 {
@@ -75,6 +75,20 @@ func (s *stage) Commit(b *record.Batch) error {
 		return err
 	}
 	return au.postpone(b)
+}
+
+// stopAtUndecodable returns the error for a byte that is not text. The records before it are still audited.
+func (au *audit) stopAtUndecodable(b *record.Batch, at int) error {
+	if rows := slices.IndexFunc(b.Rows, func(row record.Row) bool { return int(row.Next) > at }); rows > 0 {
+		before := b.Clone()
+		before.Truncate(rows)
+		if err := au.postpone(before); err != nil {
+			return err
+		}
+	}
+	fault := scan.Encoding{}.Explain(b.Raw[at:])
+	fault.At = at
+	return b.Locate(at, fault)
 }
 
 // commit counts and reports what the aligner found on its way to a position,

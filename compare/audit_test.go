@@ -266,3 +266,24 @@ func TestUnknownKey(t *testing.T) {
 		}
 	}
 }
+
+func TestAuditCoversEveryRecordBeforeAFault(t *testing.T) {
+	for _, c := range []struct {
+		name, as, records, want string
+		count                   int64
+	}{
+		{"in the same batch", "naive", "1,x,y\n2,\"x,x\",y\n3,\xff,y\n4,\"x,x\",y\n", "3 delimiter-in-value in b", 2},
+		{"after a row that ran on", "mysql", "1,x,y\\\n2,x,y\n3,C:\\temp,y\n4,\xff,y\n", "2 backslash-in-value in c; 3 swallowed; 4 backslash-in-value in b", 3},
+		{"before a row that runs into it", "mysql", "1,C:\\temp,y\n2,x,y\\\n3,\xff,y\n", "2 backslash-in-value in b", 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			var found list
+			o := compare.Options{Options: lenient(), Report: &found}
+			o.Importer, _ = importer.Lookup(c.as)
+			s, err := compare.Audit(t.Context(), strings.NewReader("a,b,c\n"+c.records), o)
+			if !errors.Is(err, record.ErrEncoding) || found.String() != c.want || s.Records != c.count {
+				t.Errorf("found %q in %d records with %v, want %q in %d", found.String(), s.Records, err, c.want, c.count)
+			}
+		})
+	}
+}

@@ -56,3 +56,12 @@ func (au *audit) catchUp(atEOF bool) error {
 	p.retry = 2 * len(p.text)
 	return nil
 }
+
+// stopShort audits the pending records whose rows end before a fault that stopped the reading.
+func (au *audit) stopShort() error {
+	err := au.catchUp(false)
+	if len(au.pending.batches) > 0 && au.pending.batches[0].Kind == record.Records {
+		au.Records += int64(au.next.row)
+	}
+	return err
+}
