@@ -78,15 +78,26 @@ func mayBePath(before, after []byte, delimiter string) bool {
 	if isJSON || isRoot {
 		return true
 	}
-	// The other forms are whole values: DOMAIN\name, and folder\name.txt.
-	if len(word) < len(before) || bytes.ContainsAny(after, " @") {
+	rest, _, goesOn := bytes.Cut(after, []byte(" "))
+	if bytes.Contains(rest, []byte("@")) {
 		return false
 	}
-	name := after[bytes.LastIndexByte(after, '\\')+1:]
-	_, extension, _ := bytes.Cut(name, []byte("."))
-	isDomain := len(word) > 1 && scan.IsLetter(word[0]) && bytes.Equal(word, bytes.ToUpper(word)) && len(name) == len(after) &&
-		len(name) > 1 && 'a' <= name[1] && name[1] <= 'z'
-	return isDomain || len(extension) > 0 && len(extension) <= len("xlsx") && scan.IsLetter(extension[0])
+	name := rest[bytes.LastIndexByte(rest, '\\')+1:]
+	if _, extension, _ := bytes.Cut(name, []byte(".")); isExtension(extension) {
+		return true
+	}
+	// The other forms are whole values: DOMAIN\name, and one word with a tab in it, such as src\tests.
+	if len(word) < len(before) || goesOn || len(rest) < 2 || !isSmallLetter(rest[1]) {
+		return false
+	}
+	isDomain := len(word) > 1 && scan.IsLetter(word[0]) && bytes.Equal(word, bytes.ToUpper(word)) && len(name) == len(rest)
+	return isDomain || len(rest) > 2 && rest[0] == 't' && isSmallLetter(rest[2])
 }
+
+func isExtension(text []byte) bool {
+	return len(text) > 0 && len(text) <= len("xlsx") && scan.IsLetter(text[0]) && isNameByte(text[len(text)-1])
+}
+
+func isSmallLetter(c byte) bool { return 'a' <= c && c <= 'z' }
 
 func isNameByte(c byte) bool { return scan.IsLetter(c) || scan.IsDigit(c) }

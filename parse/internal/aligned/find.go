@@ -151,16 +151,17 @@ func Unruled(header []byte, rows [][]byte) *Grid {
 
 // JoinsColumns reports whether some value has several blanks in a row, as if it were two.
 func (g *Grid) JoinsColumns(rows [][]byte) bool {
-	return slices.ContainsFunc(rows, func(row []byte) bool { return slices.ContainsFunc(g.Names(row), isPadded) })
+	return slices.ContainsFunc(rows, func(row []byte) bool { return slices.ContainsFunc(g.Names(row), IsPadded) })
 }
 
-func isPadded(text []byte) bool { return bytes.Contains(bytes.TrimSpace(text), []byte("  ")) }
+// IsPadded reports whether text has several blanks in a row between its words.
+func IsPadded(text []byte) bool { return bytes.Contains(bytes.TrimSpace(text), []byte("  ")) }
 
 // OfWords returns the grid of lines that all have the same number of words, some several blanks apart, or nil.
 // It serves where the words do not line up, or names are only a blank apart.
 func OfWords(header []byte, rows [][]byte) *Grid {
 	g := &Grid{Columns: len(appendWords(nil, header)), byWords: true}
-	if g.Columns < 2 || !g.fitsAll(rows) || !slices.ContainsFunc(rows, isPadded) {
+	if g.Columns < 2 || !g.fitsAll(rows) || !slices.ContainsFunc(rows, IsPadded) {
 		return nil
 	}
 	return g

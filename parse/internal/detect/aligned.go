@@ -29,7 +29,7 @@ func (s *detector) findAligned() (_ Result, found bool) {
 		case g.Comments.Match(text):
 			role = Comment
 		default:
-			if grid := s.gridUnder(text, s.text[at+next:], len(bytes.TrimSpace(above.text)) == 0); grid != nil {
+			if grid := s.gridUnder(text, s.text[at+next:], above.text); grid != nil {
 				return s.alignedResult(grid, preamble, string(s.text[at+end:at+next])), true
 			}
 		}
@@ -44,25 +44,43 @@ func (s *detector) findAligned() (_ Result, found bool) {
 	return Result{}, false
 }
 
-// gridUnder returns the grid that a line is the header of, or nil. Without a rule, it must be the first of a paragraph.
-func (s *detector) gridUnder(header, below []byte, first bool) *aligned.Grid {
+// gridUnder returns the grid that a line is the header of, or nil.
+func (s *detector) gridUnder(header, below, above []byte) *aligned.Grid {
 	end, next := s.base.CutLine(below)
-	if rule := below[:end]; aligned.IsRule(rule) {
-		rows, counted, _ := s.alignedRows(below[next:])
-		grid := aligned.Under(header, rule, rows)
-		switch {
-		case grid == nil:
-		case grid.Columns == 1 && !grid.Edged:
-			// A title may be underlined too.
-			if (counted || grid.Margins) && !bytes.ContainsAny(header, ",;\t") {
-				return grid
-			}
-		case bytes.Contains(rule, []byte("--")) || hinted(rule, Rule) || counted || grid.Edged:
+	rule := below[:end]
+	if !aligned.IsRule(rule) {
+		// Text right above the header is a title only if it has no columns itself.
+		if aligned.IsPadded(above) {
+			return nil
+		}
+		return s.gridOfBlanks(header, below, len(bytes.TrimSpace(above)) > 0)
+	}
+	rows, counted, _ := s.alignedRows(below[next:])
+	grid := aligned.Under(header, rule, rows)
+	switch {
+	case grid == nil:
+	case grid.Columns == 1 && !grid.Edged:
+		if (counted || grid.Margins) && !bytes.ContainsAny(header, ",;\t") {
 			return grid
 		}
-		return nil
+		// One stroke may underline all the names, or a title with the header below it.
+		if len(rows) == 0 || !hasNumber(rows[0]) {
+			return nil
+		}
+		if grid = s.gridOfBlanks(header, below[next:], true); grid != nil {
+			grid.Rule = string(rule)
+		}
+		return grid
+	case bytes.Contains(rule, []byte("--")) || hinted(rule, Rule) || counted || grid.Edged:
+		return grid
 	}
-	if !first || !bytes.Contains(bytes.TrimSpace(header), []byte(" ")) || bytes.ContainsAny(header, ",;\t|\"\x01") || header[0] == '#' {
+	return nil
+}
+
+// gridOfBlanks returns the grid that only blanks give a header and its rows, or nil.
+// A line that may be a title, or follows one, needs several columns of numbers below it.
+func (s *detector) gridOfBlanks(header, below []byte, needsNumbers bool) *aligned.Grid {
+	if !bytes.Contains(bytes.TrimSpace(header), []byte(" ")) || bytes.ContainsAny(header, ",;\t|\"\x01") || header[0] == '#' {
 		return nil
 	}
 	rows, _, size := s.alignedRows(below)
@@ -70,24 +88,38 @@ func (s *detector) gridUnder(header, below []byte, first bool) *aligned.Grid {
 		return nil
 	}
 	var grid *aligned.Grid
-	if bytes.Contains(bytes.TrimSpace(header), []byte("  ")) {
+	switch {
+	case aligned.IsPadded(header):
 		grid = aligned.Unruled(header, rows)
+	case isPhrase(bytes.Fields(header)) && !slices.ContainsFunc(rows, isPaddedTwice):
+		return nil
+	case !nearlyAll(count(rows, aligned.IsPadded), len(rows)):
+		needsNumbers = true // a few doubled blanks may be slips in one column
 	}
 	if grid == nil || grid.JoinsColumns(rows) {
 		if !slices.ContainsFunc(rows, func(row []byte) bool { return bytes.ContainsAny(row, "\t\"") }) {
 			grid = cmp.Or(aligned.OfWords(header, rows), grid)
 		}
 	}
-	if grid == nil || !areNames(grid.Names(header)) || s.given.Header == nil && !namesColumns(grid, header, rows) {
+	if grid == nil || !areNames(grid.Names(header)) {
+		return nil
+	}
+	names, numbers := grid.Names(header), numbersByColumn(grid, rows)
+	typed := count(numbers, func(n int) bool { return nearlyAll(n, len(rows)) })
+	proven := count(names, isUsualName)+typed > 1 || max(len(names), len(rows)) > 2 && slices.Contains(numbers, len(rows))
+	if needsNumbers && (typed < 2 || grid.JoinsColumns(rows)) || s.given.Header == nil && !proven {
 		return nil
 	}
 	return grid
 }
 
-// namesColumns reports whether a line is proved a header without a rule: by usual names, or by words above numbers.
-func namesColumns(grid *aligned.Grid, header []byte, rows [][]byte) bool {
-	names := grid.Names(header)
-	numbers := make([]int, len(names))
+func isPaddedTwice(row []byte) bool {
+	_, rest, _ := bytes.Cut(bytes.TrimSpace(row), []byte("  "))
+	return aligned.IsPadded(rest)
+}
+
+func numbersByColumn(grid *aligned.Grid, rows [][]byte) []int {
+	numbers := make([]int, grid.Columns)
 	for _, row := range rows {
 		for i, cell := range grid.Names(row) {
 			if isNumeric(cell) {
@@ -95,8 +127,7 @@ func namesColumns(grid *aligned.Grid, header []byte, rows [][]byte) bool {
 			}
 		}
 	}
-	return count(names, isUsualName)+count(numbers, func(n int) bool { return nearlyAll(n, len(rows)) }) > 1 ||
-		max(len(names), len(rows)) > 2 && slices.ContainsFunc(numbers, func(n int) bool { return n == len(rows) })
+	return numbers
 }
 
 // alignedRows returns the first lines, up to any that is not a row, and their size. Counted says that a row count follows.

@@ -62,7 +62,7 @@ func (c *candidate) judge(first row, rest []row, l layout) verdict {
 		}
 		switch {
 		case i >= first.count:
-		case c.isYearInSeries(names, i):
+		case c.isYearInSeries(names, i) && headsYears(c.value(names[0]), values):
 			tally[likeName]++
 		case aligned:
 			tally[col.signOf(c.value(names[i]))]++
@@ -165,13 +165,34 @@ func (c *candidate) isYearInSeries(names []record.Field, i int) bool {
 		if i < 1 || i >= len(names) {
 			return 0
 		}
-		if n, _ := strconv.Atoi(string(c.value(names[i]))); 1800 <= n && n <= 2200 {
-			return n
-		}
-		return 0
+		return yearOf(c.value(names[i]))
 	}
 	follows := func(a, b int) bool { return a-b == 1 || b-a == 1 }
-	return isUsualName(c.value(names[0])) && (follows(year(i), year(i-1)) || follows(year(i), year(i+1)))
+	return follows(year(i), year(i-1)) || follows(year(i), year(i+1))
+}
+
+// headsYears reports whether a row's first cell lets years be names above these values. An empty one may be a record's.
+func headsYears(corner []byte, values [][]byte) bool {
+	return isUsualName(corner) || len(corner) == 0 && !slices.ContainsFunc(values, func(v []byte) bool { return yearOf(v) > 0 })
+}
+
+// yearOf returns 0 for a cell that is no year.
+func yearOf(cell []byte) int {
+	if n, _ := strconv.Atoi(string(cell)); 1800 <= n && n <= 2200 {
+		return n
+	}
+	return 0
+}
+
+// mayBeNames is [areNames] for a row that may also have a series of years.
+func (c *candidate) mayBeNames(r row) bool {
+	cells := c.cells(r)
+	for i, cell := range cells {
+		if c.isYearInSeries(c.fields(r), i) {
+			cells[i] = slices.Concat([]byte("year "), cell)
+		}
+	}
+	return areNames(cells)
 }
 
 // A columnValues is the values below one cell, with counts of their kinds.

@@ -23,19 +23,19 @@ func (f *Frame) isNote(l line) bool {
 	}
 	first, d := l.cells[0], &f.table.Dialect
 	opensWithWord := f.shapes[0].typed() && isWord(first)
-	isPhrase := bytes.ContainsAny(first, " :") && !isNumeric(first)
+	isLabel := bytes.ContainsAny(first, " :") && !isNumeric(first)
 	switch {
 	case l.isProse() && !f.spaced:
 		return f.placedNumbers(l) == 0 && (!l.fits || f.misplacedWords(l) > 0) || opensWithWord
 	case l.fits:
 		// One number says too little of its column, and one gap too little in a table of text.
 		return opensWithWord && (f.shapes[0].numeric > 1 && l.filled <= 2 && l.filled < len(l.cells) || isKey(first)) ||
-			isPhrase && len(l.unpadded()) <= 2 && f.header.filled > 0 && f.records > 1 && (f.emptied(l) > 1 ||
+			isLabel && len(l.unpadded()) <= 2 && f.header.filled > 0 && f.records > 1 && (f.emptied(l) > 1 ||
 				f.emptied(l) == l.filled && slices.ContainsFunc(f.shapes, shape.typed) && bytes.Count(first, []byte(" ")) > 1)
 	case len(l.cells) == 1:
-		return opensWithWord || isPhrase && !d.Positional() && (l.sound || f.newScanner != nil || first[0] != '"')
+		return opensWithWord || isLabel && !d.Positional() && (l.sound || f.newScanner != nil || first[0] != '"')
 	}
-	return l.filled <= 2 && len(l.cells) < f.table.Columns && (opensWithWord || isKey(first) || isPhrase && f.placedNumbers(l) == 0 && isNumeric(l.cells[1]))
+	return l.filled <= 2 && len(l.cells) < f.table.Columns && (opensWithWord || isKey(first) || isLabel && f.placedNumbers(l) == 0 && isNumeric(l.cells[1]))
 }
 
 // mayBeRestOfValue reports whether a note may as well be a further paragraph of the last value of a record.
@@ -61,7 +61,13 @@ func (f *Frame) mayBeRestOfValue(l line, record []byte) bool {
 	case unicode.IsLower(first) && !bytes.ContainsAny(text, " :"):
 		return true
 	}
-	return (f.freeText || isSentence(value) || unicode.IsLower(first)) && !hasWordOf(noteWords, text)
+	return (f.freeText || isSentence(value) || unicode.IsLower(first)) && !speaksOfFile(text)
+}
+
+// speaksOfFile reports whether a line opens as "Exported by Ann" and "All prices include tax" do. Any message may mention a report later on.
+func speaksOfFile(text []byte) bool {
+	words := wordsOf(string(text))
+	return slices.ContainsFunc(words[:min(len(words), 2)], func(word string) bool { return listed(noteWords, word) })
 }
 
 // isSentence accepts text that is longer than most names, or ends in a mark that they don't.

@@ -134,7 +134,7 @@ func (c *candidate) headerBelowPairs(g Given) int {
 	for top, r := range c.rows[:len(c.rows)-1] {
 		if top > 0 && r.filled > max(widest, 1) && r.spaced < r.count-1 || top > 0 && c.isSetOff(top) && r.filled > 1 {
 			below := c.rows[top+1]
-			if (below.count == r.count || below.count == r.count+1) && !c.isPair(top-1, r) && areNames(c.cells(r)) && c.provesHeader(top, g) {
+			if (below.count == r.count || below.count == r.count+1) && !c.isPair(top-1, r) && c.mayBeNames(r) && c.provesHeader(top, g) {
 				return top
 			}
 		}

@@ -7,7 +7,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/flatiron/flatiron/parse/column"
-	"github.com/flatiron/flatiron/parse/record"
 )
 
 // rareDelimiters are more often part of a value, so they need proof.
@@ -41,7 +40,7 @@ func (s *detector) provesRareDelimiter(c *candidate) bool {
 	case delimiter == ":":
 		return named && c.names.named > 0
 	}
-	return named && (c.names.named > 1 || c.names.named > 0 && c.names.usual > 2) && !c.isPhrase(first) || c.isListOfFigures()
+	return named && (c.names.named > 1 || c.names.named > 0 && c.names.usual > 2) && !isPhrase(c.cells(first)) || c.isListOfFigures()
 }
 
 // provesByCount reports whether a rare delimiter makes a sound table, with a column of numbers or dates, where
@@ -60,12 +59,11 @@ func (s *detector) provesByCount(c *candidate) bool {
 }
 
 // isPhrase reports whether a row's cells read as one name, such as "Home phone number" or "DATE OF BIRTH".
-func (c *candidate) isPhrase(header row) bool {
-	words := c.fields(header)
-	isLink := func(f record.Field) bool { return listed(" of in per ", string(c.value(f))) }
-	isCapital := func(f record.Field) bool { return !bytes.Equal(c.value(f), bytes.ToLower(c.value(f))) }
-	return len(words) <= 4 && (isCapital(words[0]) && count(words, isCapital) == 1 && len(c.value(words[1])) > 1 ||
-		slices.ContainsFunc(words, isLink) || listed(" address code no number ", string(c.value(words[len(words)-1]))))
+func isPhrase(words [][]byte) bool {
+	isLink := func(word []byte) bool { return listed(" of in per ", string(word)) }
+	isCapital := func(word []byte) bool { return !bytes.Equal(word, bytes.ToLower(word)) }
+	return len(words) <= 4 && (isCapital(words[0]) && count(words, isCapital) == 1 && len(words[1]) > 1 ||
+		slices.ContainsFunc(words, isLink) || listed(" address code no number ", string(words[len(words)-1])))
 }
 
 // isListOfFigures reports whether a long list has figures that cannot be the groups of one phone

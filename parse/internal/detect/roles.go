@@ -45,6 +45,9 @@ func newPattern(expression string, clues ...string) *pattern {
 	return &pattern{clues, sync.OnceValue(func() *regexp2.Regexp { return regexp2.MustCompile(`(?i)^(?:` + expression + `)`) })}
 }
 
+// failureWord is not the error that statistics speak of.
+const failureWord = `(?<!\b(?:standard|sampling|squared?|absolute|margin of|no) )(?:error|fatal|exception|traceback|panic)`
+
 var patterns = map[Role]*pattern{
 	FieldsLabel: newPattern(`#fields(?::[ \t]*|\t)(?=\S)`, "#fields"),
 	Rule:        newPattern(`(?=.*[-=─━═]{3})[-=+|: \t\u2500-\u257F]+$`, "---", "===", "───", "━━━", "═══"),
@@ -53,10 +56,13 @@ var patterns = map[Role]*pattern{
 		`|(?:(?:total|number of) (?:rows|records)|(?:row|record) ?count) ?[:=,;|\t] ?(?<count>[0-9]+)$`, "row", "record"),
 	Total: newPattern(`\W*(?:(?:\w+ ){0,2}(?:(?:sub-?)?total(?:s|e|es)?|totaal|sum|summe|gesamt(?:summe|betrag)?|合计|总计|合計)`+
 		`|totals?(?: \w+){1,2}|totals?(?::| for | \().*)\W*$`, "tota", "sum", "gesamt", "计", "計"),
-	Failure: newPattern(`(?:<\w+>)?\W*(?:(?:\w+:? ){0,2}(?:error|fatal|exception|traceback|panic)(?: *[:(\[!<]| [0-9]| at | in | occurred|\W*$)`+
-		`|(?:ora|sp2|tns)-[0-9]{4}|msg [0-9]+, level|[\w.]+(?:exception|error):`+
-		`|.*\b(?:output|results?|export|query|statement|connection|request)\b.{0,20}\b(?:truncated|failed|timed out|aborted|terminated|cancell?ed|lost)\b)`,
-		"error", "fatal", "exception", "traceback", "panic", "ora-", "sp2-", "tns-", "msg ", "truncated", "failed", "timed out", "aborted", "terminated", "cancel", "lost"),
+	Failure: newPattern(`(?:<\w+>)?\W*(?:(?:\w+:? ){0,3}`+failureWord+`(?: *[:(\[!<]| [0-9]| at | in | near | occurred|\W*$)`+
+		`|.*`+failureWord+`"?:|(?:ora|sp2|tns)-[0-9]{4}|msg [0-9]+, level|killed$|segmentation fault`+
+		`|.*\b(?:output|results?|export(?:ed)?|query|statement|connection|request|limit)\b.{0,20}\b(?<!cludes? |cluding |\b0 )`+
+		`(?:truncated|failed|timed out|aborted|terminated|cancell?ed|lost|exceeded|unexpectedly)\b`+
+		`|.*\b(?:only|limited to) (?:the )?first [0-9,]+ (?:rows|records|results))`,
+		"error", "fatal", "exception", "traceback", "panic", "ora-", "sp2-", "tns-", "msg ", "killed", "segmentation",
+		"truncated", "failed", "timed out", "aborted", "terminated", "cancel", "lost", "exceeded", "unexpectedly", "first "),
 	EndMark: newPattern(`\W*(?:end of (?:the )?(?:file|report|data|list|statement|export)|eof)\W*$|\x60{3}$`, "end of", "eof", "```"),
 }
 
