@@ -35,6 +35,7 @@ func TestLineRoles(t *testing.T) {
 	const notes, notesTable = "id,note\n1,x\n2,Hi Ann\n\n", "id|note 1|x 2|Hi Ann"
 	const noteOrValue = "this line may be a closing note, or the rest of the value that ends the record above"
 	const cutOff = "the table ends in what looks like an error message, so records may be missing"
+	const uncertain = "the lines look like columns that are aligned with blanks, but it is not certain where each begins"
 	const several = "the file holds several tables: "
 	for name, c := range map[string]struct{ text, want string }{
 		"total that adds up":             {stock + "Total,9\n", table},
@@ -94,6 +95,21 @@ func TestLineRoles(t *testing.T) {
 		"note of statistics":             {stock + "\nStandard error in brackets\nMargin of error: 3%\n", table},
 		"note of what is left out":       {stock + "\nResults exclude cancelled orders\n", table},
 		"names like a phrase":            {"Day low high\n1  0.5  20\n22  1  19.5\n", "Day|low|high 1|0.5|20 22|1|19.5"},
+		"names that do not line up":      {"Name  City\nAnn Lee  New York\nBob  Paris\n", "Name|City Ann Lee|New York Bob|Paris"},
+		"as many words in each line":     {"First Name  Age\nAnn Lee  3\nBo Diddley  4\nCy Moore  44\n", "First Name|Age Ann Lee|3 Bo Diddley|4 Cy Moore|44"},
+		"numbers one blank apart":        {"id  low high\n1000  1 20\n2  3000 4\n", "id|low|high 1000|1|20 2|3000|4"},
+		"row labels":                     {"       N  mean\nalpha  1   1.5\nbeta   2   2.5\n", "|N|mean alpha|1|1.5 beta|2|2.5"},
+		"row labels before text":         {"      name  age\n0  Ann Lee   30\n1      Bob   40\n2   Cy Ray    9\n", "|name|age 0|Ann Lee|30 1|Bob|40 2|Cy Ray|9"},
+		"row labels one blank away":      {"  a b c\n1 1 2 3\n2 4 5 6\n", "|a|b|c 1|1|2|3 2|4|5|6"},
+		"words set to the right":         {"   name  age\nAnn Lee   30\nBob Ray   40\n", "name|age Ann Lee|30 Bob Ray|40"},
+		"columns that stay joined":       {"      name  age\nid\n7  Ann Lee   30\n8      Bob   40\n9   Cy Ray    9\n", "1:1: " + uncertain},
+		"columns with no clear edge":     {"Disks\nVolume    Size Use% Mounted on\nsda1       50G  42% /\ntmpfs     3.9G   0% /dev/shm\n", "2:1: " + uncertain},
+		"names above other columns":      {"mpg cyl\nMazda RX4   21.0   6\nValiant     18.1   6\n", "1:1: " + uncertain},
+		"fixed widths":                   {"01  Ann   12.50\n02  Bob    3.00\n", "01  Ann   12.50 02  Bob    3.00"},
+		"one name above doubled blanks":  {"Full name\nLee  Ann\nRay  Bob\n", "Full name Lee  Ann Ray  Bob"},
+		"error with a state":             {stock + "\nThe transaction was rolled back.  SQLSTATE=40001\n", "5:1: " + cutOff},
+		"error with a database's code":   {stock + "\nSQL0911N  Rolled back\n", "5:1: " + cutOff},
+		"state of success":               {stock + "\nFinished with SQLSTATE=00000\n", table},
 		"record cut off":                 {"id,item,qty\n1,nut,4\n\n2,bo", "4:5: the record has 2 fields, but the table has 3"},
 		"dashes in the last record":      {stock + "pin,---\n---,---\n", table + " pin|--- ---|---"},
 		"header in other quoting":        {"name,city\nAda,Hull\n\"name\",\"city\"\nBo,York\n", "name|city Ada|Hull Bo|York"},

@@ -31,6 +31,7 @@ func (r *Reader) Notes() (notes []record.Hint) {
 	note(given.Delimiter == nil && bare != "" && bare != d.Delimiter,
 		"the blanks beside each delimiter were taken for padding; %v keeps them as data", record.OptDelimiter.To(dialect.Spell(bare)))
 	note(r.table.Padded, "the space after each delimiter was taken for padding; %v keeps it as data", record.OptDelimiter.To(dialect.Spell(bare)))
+	note(r.detected.FixedWidths, "each line was read as one value; if its fields have fixed widths, give %v", record.OptWidths)
 	note(r.counts.Empty > 0, "kept %s with only empty cells; %v leaves them out", record.Counted(r.counts.Empty, "record"), record.OptSkipEmpty)
 	return append(notes, r.contractNotes()...)
 }

@@ -77,6 +77,9 @@ func (s *search) readEnclosed(whole span) bool {
 		d.Escape.Char != "" && !d.LongQuote() && bytes.IndexByte(text, d.Escape.Char[0]) >= 0 {
 		return false
 	}
+	if d.LongQuote() && scan.Index(s.text[body.start:whole.end], d.Quote) < body.end-body.start {
+		p.fixes |= keptStrayQuote // it overlaps the closing one, as in ~~a~~~
+	}
 	s.fieldReadings = append(s.fieldReadings, fieldReading{cell{span: body, qualified: true}, s.bytes(body), p})
 	return true
 }

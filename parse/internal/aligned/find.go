@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flatiron/flatiron/parse/record"
+	"github.com/flatiron/flatiron/parse/scan"
 )
 
 const (
@@ -131,13 +132,21 @@ func (g *Grid) blankSeparated(header []byte, rows [][]byte) *Grid {
 // Names are two blanks apart, or one where numbers end below the first.
 func Unruled(header []byte, rows [][]byte) *Grid {
 	g, words, used := &Grid{Padded: true}, wordsOf(header), inkOf(rows)
+	endNumbers := func(at int) bool {
+		return !slices.ContainsFunc(rows, func(row []byte) bool { return at > len(row) || !scan.IsDigit(row[at-1]) })
+	}
+	// Row labels have no name. They end before the first column, unlike a word of a long value that is set to the right.
+	if start := slices.Index(used, true); start >= 0 && start < words[0].start {
+		if cut, ok := used.gutter(start, words[0].start); ok && (!used.at(cut-1) || !used.at(cut+1) || endNumbers(words[0].end)) {
+			g.cuts = append(g.cuts, cut)
+		}
+	}
 	for i := range words[1:] {
 		from, to := words[i].end, words[i+1].start
-		cut, ok := used.gutter(from, to)
-		switch endsNumber := func(row []byte) bool { return from < len(row) && '0' <= row[from-1] && row[from-1] <= '9' }; {
+		switch cut, ok := used.gutter(from, to); {
 		case to-from > 1 && !ok:
 			return nil
-		case to-from > 1, ok && used.within(words[i+1]) && !slices.ContainsFunc(rows, func(row []byte) bool { return !endsNumber(row) }):
+		case to-from > 1, ok && used.within(words[i+1]) && endNumbers(from):
 			g.cuts = append(g.cuts, cut)
 		case ok && used.at(to) && len(rows) > 0 && !slices.ContainsFunc(rows, func(row []byte) bool { return len(row) <= to || row[to] == ' ' }):
 			return nil // one name or two
@@ -150,17 +159,15 @@ func Unruled(header []byte, rows [][]byte) *Grid {
 }
 
 // JoinsColumns reports whether some value has several blanks in a row, as if it were two.
-func (g *Grid) JoinsColumns(rows [][]byte) bool {
-	return slices.ContainsFunc(rows, func(row []byte) bool { return slices.ContainsFunc(g.Names(row), IsPadded) })
-}
+func (g *Grid) JoinsColumns(row []byte) bool { return slices.ContainsFunc(g.Names(row), IsPadded) }
 
 // IsPadded reports whether text has several blanks in a row between its words.
 func IsPadded(text []byte) bool { return bytes.Contains(bytes.TrimSpace(text), []byte("  ")) }
 
-// OfWords returns the grid of lines that all have the same number of words, some several blanks apart, or nil.
-// It serves where the words do not line up, or names are only a blank apart.
-func OfWords(header []byte, rows [][]byte) *Grid {
-	g := &Grid{Columns: len(appendWords(nil, header)), byWords: true}
+// ByGaps returns the grid in which gap blanks or more end a cell, if that gives each line the same number, or nil.
+// It serves where the cells do not line up, or names are only a blank apart.
+func ByGaps(header []byte, rows [][]byte, gap int) *Grid {
+	g := &Grid{Columns: len(appendRuns(nil, header, gap)), gap: gap}
 	if g.Columns < 2 || !g.fitsAll(rows) || !slices.ContainsFunc(rows, IsPadded) {
 		return nil
 	}

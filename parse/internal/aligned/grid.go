@@ -29,8 +29,8 @@ type Grid struct {
 	// Unmarked says that the table looks as sqlite3 prints it, with no mark on a value that goes on below.
 	Unmarked bool
 	markdown bool
-	// byWords says that each run of blanks ends a cell, wherever it stands.
-	byWords bool
+	// gap, if set, is how many blanks in a row end a cell, wherever they stand.
+	gap int
 	// cuts are the screen columns of the borders, or of one blank between each two columns.
 	cuts []int
 	// markAt is the width of a line that ends in such a mark, where no border ends lines.
@@ -45,8 +45,8 @@ func (g *Grid) cut(cells []span, line []byte) []span {
 	if len(line) == 0 || g.endsInMark(line) {
 		return nil
 	}
-	if g.byWords {
-		if cells = appendWords(cells[:0], line); len(cells) != g.Columns {
+	if g.gap > 0 {
+		if cells = appendRuns(cells[:0], line, g.gap); len(cells) != g.Columns {
 			return nil
 		}
 		return cells
@@ -76,15 +76,20 @@ func (g *Grid) cut(cells []span, line []byte) []span {
 	return cells
 }
 
-func appendWords(words []span, line []byte) []span {
+// appendRuns appends the runs of text that are at least gap blanks apart.
+func appendRuns(runs []span, line []byte, gap int) []span {
+	end := -gap
 	for at, c := range line {
-		if c != ' ' && (at == 0 || line[at-1] == ' ') {
-			words = append(words, span{at, at + 1})
-		} else if c != ' ' {
-			words[len(words)-1].end++
+		if c == ' ' {
+			continue
 		}
+		if at-end >= gap {
+			runs = append(runs, span{start: at})
+		}
+		end = at + 1
+		runs[len(runs)-1].end = end
 	}
-	return words
+	return runs
 }
 
 func (g *Grid) endsInMark(line []byte) bool {

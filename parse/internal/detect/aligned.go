@@ -91,14 +91,16 @@ func (s *detector) gridOfBlanks(header, below []byte, needsNumbers bool) *aligne
 	switch {
 	case aligned.IsPadded(header):
 		grid = aligned.Unruled(header, rows)
-	case isPhrase(bytes.Fields(header)) && !slices.ContainsFunc(rows, isPaddedTwice):
+	case isOneName(header, rows):
 		return nil
+	case bytes.HasPrefix(header, []byte("  ")):
+		grid, needsNumbers = aligned.Unruled(header, rows), true
 	case !nearlyAll(count(rows, aligned.IsPadded), len(rows)):
 		needsNumbers = true // a few doubled blanks may be slips in one column
 	}
-	if grid == nil || grid.JoinsColumns(rows) {
+	if grid == nil || slices.ContainsFunc(rows, grid.JoinsColumns) {
 		if !slices.ContainsFunc(rows, func(row []byte) bool { return bytes.ContainsAny(row, "\t\"") }) {
-			grid = cmp.Or(aligned.OfWords(header, rows), grid)
+			grid = cmp.Or(gridOfGaps(header, rows), grid)
 		}
 	}
 	if grid == nil || !areNames(grid.Names(header)) {
@@ -107,15 +109,23 @@ func (s *detector) gridOfBlanks(header, below []byte, needsNumbers bool) *aligne
 	names, numbers := grid.Names(header), numbersByColumn(grid, rows)
 	typed := count(numbers, func(n int) bool { return nearlyAll(n, len(rows)) })
 	proven := count(names, isUsualName)+typed > 1 || max(len(names), len(rows)) > 2 && slices.Contains(numbers, len(rows))
-	if needsNumbers && (typed < 2 || grid.JoinsColumns(rows)) || s.given.Header == nil && !proven {
+	joined := count(rows, grid.JoinsColumns)
+	if 2*joined > len(rows) || needsNumbers && (typed < 2 || joined > 0) || s.given.Header == nil && !proven {
 		return nil
 	}
 	return grid
 }
 
-func isPaddedTwice(row []byte) bool {
-	_, rest, _ := bytes.Cut(bytes.TrimSpace(row), []byte("  "))
-	return aligned.IsPadded(rest)
+// gridOfGaps cuts lines at each run of blanks or, failing that, at every blank. Two numbers are never one value.
+func gridOfGaps(header []byte, rows [][]byte) *aligned.Grid {
+	grid := aligned.ByGaps(header, rows, 2)
+	joinsNumbers := func(row []byte) bool {
+		return slices.ContainsFunc(grid.Names(row), func(cell []byte) bool { return count(bytes.Fields(cell), isNumeric) > 1 })
+	}
+	if grid == nil || slices.ContainsFunc(rows, joinsNumbers) {
+		return cmp.Or(aligned.ByGaps(header, rows, 1), grid)
+	}
+	return grid
 }
 
 func numbersByColumn(grid *aligned.Grid, rows [][]byte) []int {

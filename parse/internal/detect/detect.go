@@ -56,6 +56,8 @@ type Result struct {
 	Preamble []Omitted
 	// Grid is set if the table is printed in columns. Its Dialect then only stands for it.
 	Grid *aligned.Grid
+	// FixedWidths says that the one column looks like records of fixed widths.
+	FixedWidths bool
 	// Label is the size of the #Fields: that stands before the header's names, or 0.
 	Label int
 	// Tagged lists the record types of a file that has several.
@@ -105,7 +107,9 @@ func Detect(sample []byte, complete bool, given Given) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	return s.result(best), nil
+	result := s.result(best)
+	result.FixedWidths, err = s.checkLoneColumn(best)
+	return result, err
 }
 
 // A detector holds what is known so far about one sample.

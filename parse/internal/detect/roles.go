@@ -57,11 +57,11 @@ var patterns = map[Role]*pattern{
 	Total: newPattern(`\W*(?:(?:\w+ ){0,2}(?:(?:sub-?)?total(?:s|e|es)?|totaal|sum|summe|gesamt(?:summe|betrag)?|合计|总计|合計)`+
 		`|totals?(?: \w+){1,2}|totals?(?::| for | \().*)\W*$`, "tota", "sum", "gesamt", "计", "計"),
 	Failure: newPattern(`(?:<\w+>)?\W*(?:(?:\w+:? ){0,3}`+failureWord+`(?: *[:(\[!<]| [0-9]| at | in | near | occurred|\W*$)`+
-		`|.*`+failureWord+`"?:|(?:ora|sp2|tns)-[0-9]{4}|msg [0-9]+, level|killed$|segmentation fault`+
+		`|.*`+failureWord+`"?:|(?:ora|sp2|tns)-[0-9]{4}|sql[0-9]{4,5}[nc]\b|.*\bsqlstate\W+(?!0[012])[0-9a-z]{5}\b|msg [0-9]+, level|killed$|segmentation fault`+
 		`|.*\b(?:output|results?|export(?:ed)?|query|statement|connection|request|limit)\b.{0,20}\b(?<!cludes? |cluding |\b0 )`+
 		`(?:truncated|failed|timed out|aborted|terminated|cancell?ed|lost|exceeded|unexpectedly)\b`+
 		`|.*\b(?:only|limited to) (?:the )?first [0-9,]+ (?:rows|records|results))`,
-		"error", "fatal", "exception", "traceback", "panic", "ora-", "sp2-", "tns-", "msg ", "killed", "segmentation",
+		"error", "fatal", "exception", "traceback", "panic", "ora-", "sp2-", "tns-", "sql", "msg ", "killed", "segmentation",
 		"truncated", "failed", "timed out", "aborted", "terminated", "cancel", "lost", "exceeded", "unexpectedly", "first "),
 	EndMark: newPattern(`\W*(?:end of (?:the )?(?:file|report|data|list|statement|export)|eof)\W*$|\x60{3}$`, "end of", "eof", "```"),
 }
