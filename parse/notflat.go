@@ -33,8 +33,8 @@ func (r *Reader) refuseNonTable() error {
 	if o.Delimiter == nil && o.Encoding == "" && isBinary(text) {
 		return refuse("binary data", record.Hints("if it is a table all the same, give its %v or %v", record.OptDelimiter, record.OptEncoding))
 	}
-	if kind := documentKind(bytes.TrimSpace(text), complete); kind != "" && (o.Delimiter == nil || *o.Delimiter != "") && (o.Skip == nil || *o.Skip == 0) {
-		return refuse(kind, record.Hints("a download may have failed; to take each line for a value, give %v %v", record.OptDelimiter.To("none"), record.OptQuote.To("none")))
+	if kind, advice := documentKind(bytes.TrimSpace(text), complete); kind != "" && (o.Delimiter == nil || *o.Delimiter != "") && (o.Skip == nil || *o.Skip == 0) {
+		return refuse(kind, record.Hints("%s; to take each line for a value, give %v %v", advice, record.OptDelimiter.To("none"), record.OptQuote.To("none")))
 	}
 	return r.refuseNULs(text, 0, len(text))
 }
@@ -51,19 +51,22 @@ func isBinary(text []byte) bool {
 	return bits.OnesCount32(kinds) > 10 && count > len(text)/16 && !utf8.Valid(text[:max(0, bytes.LastIndexFunc(text, func(c rune) bool { return c < utf8.RuneSelf }))])
 }
 
-// documentKind names the HTML, XML or JSON that text is. A table whose first cell holds such a thing is none.
-func documentKind(text []byte, complete bool) string {
+// documentKind names the HTML, XML, JSON or listing that text is. A table whose first cell holds such a thing is none.
+func documentKind(text []byte, complete bool) (kind, advice string) {
+	const download = "a download may have failed"
 	line, _, _ := bytes.Cut(text, []byte("\n"))
 	switch line = bytes.TrimSpace(line); {
 	case len(line) == 0:
 	case line[0] == '{' || line[0] == '[':
 		if isJSON(text, complete) {
-			return "JSON"
+			return "JSON", download
 		}
 	case line[0] == '<' && (line[len(line)-1] == '>' || !endsCell(line)):
-		return markupKind(text, complete)
+		return markupKind(text, complete), download
+	case scan.HasToken(line, "-[ RECORD 1 ]"), line[0] == '*' && string(bytes.Trim(line, "* ")) == "1. row":
+		return "a listing with one field to a line", "have it exported as CSV"
 	}
-	return ""
+	return "", ""
 }
 
 func endsCell(line []byte) bool {

@@ -4,18 +4,19 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"strconv"
 
 	"github.com/flatiron/flatiron/parse/dialect"
 	"github.com/flatiron/flatiron/parse/internal/aligned"
 	"github.com/flatiron/flatiron/parse/record"
 )
 
-// findAligned describes a table that was printed in columns, below any titles.
-func (s *detector) findAligned() (_ Result, found bool) {
+// findAligned describes a table that was printed in columns, below any titles. Otherwise the result has no Grid.
+func (s *detector) findAligned() (Result, error) {
 	const mostTitles = 24
 	g := s.given
 	if g.Delimiter != nil || g.Quote != nil || g.Escape != nil || s.base.Positional() || s.declared != "" || !g.mayHaveHeader() {
-		return Result{}, false
+		return Result{}, nil
 	}
 	preamble, above := slices.Clip(s.preamble), line{}
 	for at := s.start; at < len(s.text) && len(preamble)-len(s.preamble) < mostTitles; {
@@ -29,8 +30,15 @@ func (s *detector) findAligned() (_ Result, found bool) {
 		case g.Comments.Match(text):
 			role = Comment
 		default:
-			if grid := s.gridUnder(text, s.text[at+next:], above.text); grid != nil {
-				return s.alignedResult(grid, preamble, string(s.text[at+end:at+next])), true
+			grid := s.gridUnder(text, s.text[at+next:], above.text)
+			if grid != nil && grid.Borders != "" && grid.Columns > 1 && !aligned.IsRule(above.text) && len(grid.Names(above.text)) > 0 {
+				return Result{}, s.refuse(record.Fault{
+					At: at, Err: record.ErrAmbiguous, Message: "the header of the aligned table has several lines, which may be wrapped names, or names above types or units",
+					Hints: record.Hints("have it exported as CSV, or take the names from this line with %v", record.OptSkip.To(strconv.Itoa(len(preamble)))),
+				})
+			}
+			if grid != nil {
+				return s.alignedResult(grid, preamble, string(s.text[at+end:at+next])), nil
 			}
 		}
 		// Lines of a delimited table, or of a value in one, are no titles.
@@ -41,7 +49,7 @@ func (s *detector) findAligned() (_ Result, found bool) {
 		at, above = at+next, this
 		preamble = append(preamble, Omitted{at, role})
 	}
-	return Result{}, false
+	return Result{}, nil
 }
 
 // gridUnder returns the grid that a line is the header of, or nil.
@@ -83,8 +91,9 @@ func (s *detector) gridOfBlanks(header, below []byte, needsNumbers bool) *aligne
 	if !bytes.Contains(bytes.TrimSpace(header), []byte(" ")) || bytes.ContainsAny(header, ",;\t|\"\x01") || header[0] == '#' {
 		return nil
 	}
+	// A few lines in columns may be no more than the preamble of a delimited table.
 	rows, _, size := s.alignedRows(below)
-	if len(rows) < 2 || 2*size < min(len(below), head) && len(rows) < headRows {
+	if len(rows) < 2 || 2*size < min(len(below), head) && len(rows) < headRows && hasDelimitedLines(below[size:]) {
 		return nil
 	}
 	var grid *aligned.Grid
@@ -114,6 +123,19 @@ func (s *detector) gridOfBlanks(header, below []byte, needsNumbers bool) *aligne
 		return nil
 	}
 	return grid
+}
+
+// hasDelimitedLines reports whether two lines in a row may be records, or text has more lines than notes do.
+func hasDelimitedLines(text []byte) bool {
+	above, lines := line{}, 0
+	for text := range bytes.Lines(text) {
+		this := line{text: text, cells: [][]byte{text}}
+		if lines++; lines > edgeRows || shareDelimiter(above, this) {
+			return true
+		}
+		above = this
+	}
+	return false
 }
 
 // gridOfGaps cuts lines at each run of blanks or, failing that, at every blank. Two numbers are never one value.

@@ -91,8 +91,8 @@ func Detect(sample []byte, complete bool, given Given) (Result, error) {
 		return Result{}, ErrNeedMore
 	}
 
-	if printed, ok := s.findAligned(); ok {
-		return printed, nil
+	if printed, err := s.findAligned(); printed.Grid != nil || err != nil {
+		return printed, err
 	}
 	var best *candidate
 	var err error

@@ -161,13 +161,13 @@ func (f *Frame) roleOf(l line, rest []byte, at Position) Role {
 		return RepeatedHeader
 	case f.isRule(l):
 		return Rule
-	case isCount && (!l.fits || f.grid != nil || l.filled == 1 && (l.words()[0] == '(' || at.setsOff())):
+	case isCount && (!l.fits || f.grid != nil || l.filled == 1 && l.words()[0] == '(' || at.setsOff() && (l.filled == 1 || !f.doubleSpaced)):
 		return RowCount
 	case f.beginsTable(l, rest, at), f.beginsAligned(l, rest, at):
 		return NextTable
 	case f.totalLabel(l) >= 0:
 		return Total
-	case l.filled == 1 && f.table.Columns > 1 && EndMark.matches(l.words()):
+	case (l.filled == 1 || f.grid != nil) && f.table.Columns > 1 && EndMark.matches(l.words()):
 		return EndMark
 	case f.isNote(l), at.Counted && l.filled == 1 && !l.fits, at.Counted && (f.table.Columns == 1 || f.grid != nil):
 		return Note

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math/bits"
 	"strconv"
+	"strings"
 	"sync"
 
 	"github.com/dlclark/regexp2/v2"
@@ -48,22 +49,27 @@ func newPattern(expression string, clues ...string) *pattern {
 // failureWord is not the error that statistics speak of.
 const failureWord = `(?<!\b(?:standard|sampling|squared?|absolute|margin of|no) )(?:error|fatal|exception|traceback|panic)`
 
+// rowWord is "row" or "rows" in the languages of most database clients.
+const rowWord = `(?:row|zeilen?|ligne|fila|linha|rig(?:a|he)|rad(?:er)?|(?:řád|строк|ряд|行)\w*)(?:s|\([ns]\))?`
+
 var patterns = map[Role]*pattern{
 	FieldsLabel: newPattern(`#fields(?::[ \t]*|\t)(?=\S)`, "#fields"),
 	Rule:        newPattern(`(?=.*[-=─━═]{3})[-=+|: \t\u2500-\u257F]+$`, "---", "===", "───", "━━━", "═══"),
-	RowCount: newPattern(`\((?<count>[0-9]+) (?:rows?|row\(s\))(?: affected)?\)$`+
-		`|(?<count>[0-9]+|no) (?:rows?|row\(s\)|records?|record\(s\)) (?:selected|in set|returned|fetched|exported)\b(?:\.|,? .*\))?$`+
-		`|(?:(?:total|number of) (?:rows|records)|(?:row|record) ?count) ?[:=,;|\t] ?(?<count>[0-9]+)$`, "row", "record"),
+	RowCount: newPattern(`\((?<count>[0-9]+) `+rowWord+`(?: [\w()]+)?\)$|\[(?<count>[0-9]+) rows x [0-9]+ columns\]$`+
+		`|(?<count>[0-9]+|no) (?:row|record)(?:s|\(s\))? (?:selected|in set|returned|fetched|exported|produced)\b(?:\.|,? .*\)|\. time .*)?$`+
+		`|(?:(?:total|number of) (?:rows|records)|(?:row|record) ?count) ?[:=,;|\t] ?(?<count>[0-9]+)$|.*\bfetched: (?<count>[0-9]+) row\(s\)$`+
+		`|showing (?:1 ?(?:-|to) ?)?[0-9,]+ of (?<count>[0-9,]+) (?:rows|records|results|entries)\W*$`,
+		"row", "record", "showing", "zeile", "ligne", " fila", "linha", " rig", " rad", "řád", "строк", "ряд", "行"),
 	Total: newPattern(`\W*(?:(?:\w+ ){0,2}(?:(?:sub-?)?total(?:s|e|es)?|totaal|sum|summe|gesamt(?:summe|betrag)?|合计|总计|合計)`+
 		`|totals?(?: \w+){1,2}|totals?(?::| for | \().*)\W*$`, "tota", "sum", "gesamt", "计", "計"),
 	Failure: newPattern(`(?:<\w+>)?\W*(?:(?:\w+:? ){0,3}`+failureWord+`(?: *[:(\[!<]| [0-9]| at | in | near | occurred|\W*$)`+
 		`|.*`+failureWord+`"?:|(?:ora|sp2|tns)-[0-9]{4}|sql[0-9]{4,5}[nc]\b|.*\bsqlstate\W+(?!0[012])[0-9a-z]{5}\b|msg [0-9]+, level|killed$|segmentation fault`+
 		`|.*\b(?:output|results?|export(?:ed)?|query|statement|connection|request|limit)\b.{0,20}\b(?<!cludes? |cluding |\b0 )`+
 		`(?:truncated|failed|timed out|aborted|terminated|cancell?ed|lost|exceeded|unexpectedly)\b`+
-		`|.*\b(?:only|limited to) (?:the )?first [0-9,]+ (?:rows|records|results))`,
+		`|.*\b(?:only|limited to) (?:showing )?(?:the )?(?:first|top) [0-9,]+ (?:rows?|records|results))`,
 		"error", "fatal", "exception", "traceback", "panic", "ora-", "sp2-", "tns-", "sql", "msg ", "killed", "segmentation",
-		"truncated", "failed", "timed out", "aborted", "terminated", "cancel", "lost", "exceeded", "unexpectedly", "first "),
-	EndMark: newPattern(`\W*(?:end of (?:the )?(?:file|report|data|list|statement|export)|eof)\W*$|\x60{3}$`, "end of", "eof", "```"),
+		"truncated", "failed", "timed out", "aborted", "terminated", "cancel", "lost", "exceeded", "unexpectedly", "first ", "top "),
+	EndMark: newPattern(`\W*(?:end of (?:the )?(?:file|report|data|list|statement|export)|eof)\W*$|\x60{3}$|\w+> ?spool off;?$`, "end of", "eof", "```", "spool"),
 }
 
 // clueStarts has, for each byte, a bit for every clue that has it first, second and third, in either case.
@@ -131,7 +137,7 @@ func statedCount(text []byte) (count int64, ok bool) {
 	if match == nil {
 		return 0, false
 	}
-	count, _ = strconv.ParseInt(match.GroupByName("count").String(), 10, 64)
+	count, _ = strconv.ParseInt(strings.ReplaceAll(match.GroupByName("count").String(), ",", ""), 10, 64)
 	return count, true
 }
 
