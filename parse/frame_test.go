@@ -126,6 +126,7 @@ func TestLineRoles(t *testing.T) {
 		"vertical listing":               {"****** 1. row ******\nid: 1\nok: y\n", "1:1: this is a listing with one field to a line, not a flat file"},
 		"long note below few columns":    {"id   qty\n1      4\n2      5\n\nPrinted on Monday by the stock system\n", "id|qty 1|4 2|5"},
 		"columns above a table":          {"low  high\n1     2\n3     4\n\n" + stock + "washer,6\n", table + " washer|6"},
+		"one word among notes":           {"\"item\",\"qty\"\n\"nut\",\"4\"\n\"bolt\",\"5\"\n\n\"Stock by owner\"\n\"Acme\"\n", table},
 		"record cut off":                 {"id,item,qty\n1,nut,4\n\n2,bo", "4:5: the record has 2 fields, but the table has 3"},
 		"dashes in the last record":      {stock + "pin,---\n---,---\n", table + " pin|--- ---|---"},
 		"header in other quoting":        {"name,city\nAda,Hull\n\"name\",\"city\"\nBo,York\n", "name|city Ada|Hull Bo|York"},

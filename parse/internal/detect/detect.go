@@ -107,6 +107,9 @@ func Detect(sample []byte, complete bool, given Given) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	if err := s.refuseMessage(best); err != nil {
+		return Result{}, err
+	}
 	result := s.result(best)
 	result.FixedWidths, err = s.checkLoneColumn(best)
 	return result, err

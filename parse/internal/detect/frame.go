@@ -169,7 +169,7 @@ func (f *Frame) roleOf(l line, rest []byte, at Position) Role {
 		return Total
 	case (l.filled == 1 || f.grid != nil) && f.table.Columns > 1 && EndMark.matches(l.words()):
 		return EndMark
-	case f.isNote(l), at.Counted && l.filled == 1 && !l.fits, at.Counted && (f.table.Columns == 1 || f.grid != nil):
+	case f.isNote(l), (at.Counted || at.Above == Note && l.sound) && l.filled == 1 && !l.fits, at.Counted && (f.table.Columns == 1 || f.grid != nil):
 		return Note
 	case !l.fits && l.filled == 1 && at.setsOff():
 		// One word is a title only above a header.

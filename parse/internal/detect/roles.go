@@ -58,16 +58,18 @@ var patterns = map[Role]*pattern{
 	RowCount: newPattern(`\((?<count>[0-9]+) `+rowWord+`(?: [\w()]+)?\)$|\[(?<count>[0-9]+) rows x [0-9]+ columns\]$`+
 		`|(?<count>[0-9]+|no) (?:row|record)(?:s|\(s\))? (?:selected|in set|returned|fetched|exported|produced)\b(?:\.|,? .*\)|\. time .*)?$`+
 		`|(?:(?:total|number of) (?:rows|records)|(?:row|record) ?count) ?[:=,;|\t] ?(?<count>[0-9]+)$|.*\bfetched: (?<count>[0-9]+) row\(s\)$`+
-		`|showing (?:1 ?(?:-|to) ?)?[0-9,]+ of (?<count>[0-9,]+) (?:rows|records|results|entries)\W*$`,
-		"row", "record", "showing", "zeile", "ligne", " fila", "linha", " rig", " rad", "řád", "строк", "ряд", "行"),
+		`|showing (?:1 ?(?:-|to) ?)?[0-9,]+ of (?<count>[0-9,]+) (?:rows|records|results|entries)\W*$|(?<count>empty) set \(`,
+		"empty set", "row", "record", "showing", "zeile", "ligne", " fila", "linha", " rig", " rad", "řád", "строк", "ряд", "行"),
 	Total: newPattern(`\W*(?:(?:\w+ ){0,2}(?:(?:sub-?)?total(?:s|e|es)?|totaal|sum|summe|gesamt(?:summe|betrag)?|合计|总计|合計)`+
 		`|totals?(?: \w+){1,2}|totals?(?::| for | \().*)\W*$`, "tota", "sum", "gesamt", "计", "計"),
 	Failure: newPattern(`(?:<\w+>)?\W*(?:(?:\w+:? ){0,3}`+failureWord+`(?: *[:(\[!<]| [0-9]| at | in | near | occurred|\W*$)`+
 		`|.*`+failureWord+`"?:|(?:ora|sp2|tns)-[0-9]{4}|sql[0-9]{4,5}[nc]\b|.*\bsqlstate\W+(?!0[012])[0-9a-z]{5}\b|msg [0-9]+, level|killed$|segmentation fault`+
+		`|(?:http\S* )?[45][0-9]{2}\W+(?:not found|forbidden|unauthorized|bad request|bad gateway|gateway time|service unavailable|too many requests)`+
 		`|.*\b(?:output|results?|export(?:ed)?|query|statement|connection|request|limit)\b.{0,20}\b(?<!cludes? |cluding |\b0 )`+
 		`(?:truncated|failed|timed out|aborted|terminated|cancell?ed|lost|exceeded|unexpectedly)\b`+
 		`|.*\b(?:only|limited to) (?:showing )?(?:the )?(?:first|top) [0-9,]+ (?:rows?|records|results))`,
 		"error", "fatal", "exception", "traceback", "panic", "ora-", "sp2-", "tns-", "sql", "msg ", "killed", "segmentation",
+		"not found", "forbidden", "unauthorized", "bad request", "gateway", "unavailable", "too many",
 		"truncated", "failed", "timed out", "aborted", "terminated", "cancel", "lost", "exceeded", "unexpectedly", "first ", "top "),
 	EndMark: newPattern(`\W*(?:end of (?:the )?(?:file|report|data|list|statement|export)|eof)\W*$|\x60{3}$|\w+> ?spool off;?$`, "end of", "eof", "```", "spool"),
 }
@@ -131,7 +133,7 @@ func (role Role) find(text []byte) *regexp2.Match {
 
 func (role Role) matches(text []byte) bool { return role.find(text) != nil }
 
-// statedCount reads a row count, in which "no" is 0.
+// statedCount reads a row count, in which a word such as "no" is 0.
 func statedCount(text []byte) (count int64, ok bool) {
 	match := RowCount.find(text)
 	if match == nil {
