@@ -95,6 +95,9 @@ func everydayJobs(s shape) []job {
 			jobs[i].args += " --no-header"
 		}
 	}
+	if !s.noHeader {
+		jobs[0].args += " --header" // a table of text does not prove the header that SSIS would skip
+	}
 	return jobs
 }
 
