@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/flatiron/flatiron/parse"
@@ -91,12 +92,8 @@ func everydayJobs(s shape) []job {
 		{args: "diff", check: countsRecords},
 	}
 	for i := range jobs {
-		if jobs[i].shape = s; s.noHeader {
-			jobs[i].args += " --no-header"
-		}
-	}
-	if !s.noHeader {
-		jobs[0].args += " --header" // a table of text does not prove the header that SSIS would skip
+		// A table of text does not prove its header.
+		jobs[i].shape, jobs[i].args = s, fmt.Sprint(jobs[i].args, " --header=", !s.noHeader)
 	}
 	return jobs
 }
