@@ -3,6 +3,7 @@ package detect
 import (
 	"bytes"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -57,9 +58,9 @@ var patterns = map[Role]*pattern{
 	Rule:        newPattern(`(?=.*[-=─━═]{3})[-=+|: \t\u2500-\u257F]+$`, "---", "===", "───", "━━━", "═══"),
 	RowCount: newPattern(`\((?<count>[0-9]+) `+rowWord+`(?: [\w()]+)?\)$|\[(?<count>[0-9]+) rows x [0-9]+ columns\]$`+
 		`|(?<count>[0-9]+|no) (?:row|record)(?:s|\(s\))? (?:selected|in set|returned|fetched|exported|produced)\b(?:\.|,? .*\)|\. time .*)?$`+
-		`|(?:(?:total|number of) (?:rows|records)|(?:row|record) ?count) ?[:=,;|\t] ?(?<count>[0-9]+)$|.*\bfetched: (?<count>[0-9]+) row\(s\)$`+
+		`|(?:(?:total|number of) (?:rows|records)|(?:row|record) ?count) ?[:=,;|\t] ?(?<count>[0-9]+)$|time taken: [^,]*, fetched: (?<count>[0-9]+) row\(s\)$`+
 		`|showing (?:1 ?(?:-|to) ?)?[0-9,]+ of (?<count>[0-9,]+) (?:rows|records|results|entries)\W*$|(?<count>empty) set \(`,
-		"empty set", "row", "record", "showing", "zeile", "ligne", " fila", "linha", " rig", " rad", "řád", "строк", "ряд", "行"),
+		"empty set", "row", "record", "showing"),
 	Total: newPattern(`\W*(?:(?:\w+ ){0,2}(?:(?:sub-?)?total(?:s|e|es)?|totaal|sum|summe|gesamt(?:summe|betrag)?|合计|总计|合計)`+
 		`|totals?(?: \w+){1,2}|totals?(?::| for | \().*)\W*$`, "tota", "sum", "gesamt", "计", "計"),
 	Failure: newPattern(`(?:<\w+>)?\W*(?:(?:\w+:? ){0,3}`+failureWord+`(?: *[:(\[!<]| [0-9]| at | in | near | occurred|\W*$)`+
@@ -70,7 +71,7 @@ var patterns = map[Role]*pattern{
 		`|.*\b(?:only|limited to) (?:showing )?(?:the )?(?:first|top) [0-9,]+ (?:rows?|records|results))`,
 		"error", "fatal", "exception", "traceback", "panic", "ora-", "sp2-", "tns-", "sql", "msg ", "killed", "segmentation",
 		"not found", "forbidden", "unauthorized", "bad request", "gateway", "unavailable", "too many",
-		"truncated", "failed", "timed out", "aborted", "terminated", "cancel", "lost", "exceeded", "unexpectedly", "first ", "top "),
+		"truncated", "failed", "timed out", "aborted", "terminated", "cancel", "lost", "exceeded", "unexpectedly", "first ", "showing"),
 	EndMark: newPattern(`\W*(?:end of (?:the )?(?:file|report|data|list|statement|export)|eof)\W*$|\x60{3}$|\w+> ?spool off;?$`, "end of", "eof", "```", "spool"),
 }
 
@@ -101,6 +102,9 @@ func mayHoldClue(text []byte) bool {
 
 // hinted reports whether the start of text holds a clue to one of the roles.
 func hinted(text []byte, roles ...Role) bool {
+	if len(text) > 1 && text[0] == '(' && scan.IsDigit(text[1]) && slices.Contains(roles, RowCount) {
+		return true // the word that follows may be in any language
+	}
 	var buffer [64]byte
 	if !mayHoldClue(text[:min(len(text), len(buffer))]) {
 		return false
