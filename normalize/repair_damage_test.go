@@ -247,6 +247,17 @@ func TestQuoteDamage(t *testing.T) {
 	}
 }
 
+// In these tables nearly every record is damaged, and a line within some value looks like a header.
+func TestDamagedRecordsAreNoTitles(t *testing.T) {
+	for defect, seed := range []uint64{183, 346} {
+		var c tally
+		file, records := export(seed, 100, quoteDefects[defect])
+		if c.add(t, file, records); c.exact*10 < c.damaged*9 || c.wrong > 1 || c.soundLost > 1 {
+			t.Errorf("%s: %v", quoteDefects[defect].name, c)
+		}
+	}
+}
+
 // In this table a damaged field could run on into a qualified one, which must cost something.
 func TestAFieldStopsBeforeTheNextQualifiedOne(t *testing.T) {
 	var c tally

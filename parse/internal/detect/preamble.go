@@ -112,16 +112,23 @@ func (c *candidate) findLayout(g Given) {
 	}
 	usual := commonestCount(c.rows)
 	if top := c.headerBelowPairs(g); top > 0 {
-		c.layout = c.layoutFrom(top, g)
-		return
+		if c.layout = c.layoutFrom(top, g); !c.mayBeginInValue() {
+			return
+		}
 	}
 	top := slices.IndexFunc(c.rows, func(r row) bool { return !c.likeTitle(r, usual) })
 	if top > 0 && g.mayHaveTitles() && beginsTable(c.rows[top:]) {
-		if c.layout = c.layoutFrom(top, g); c.names.clear && (!slices.ContainsFunc(c.rows[:top], c.mayBeInTable) || c.outranksRecord()) {
+		if c.layout = c.layoutFrom(top, g); c.names.clear && !c.mayBeginInValue() && (!slices.ContainsFunc(c.rows[:top], c.mayBeInTable) || c.outranksRecord()) {
 			return
 		}
 	}
 	c.layout = c.layoutFrom(0, g)
+}
+
+// mayBeginInValue reports whether the titles may be damaged records, and the header a line of one of their
+// values. That is so if some have stray qualifiers, and the rows below make no steady table.
+func (c *candidate) mayBeginInValue() bool {
+	return slices.ContainsFunc(c.rows[:c.top+1], func(r row) bool { return r.damaged }) && !c.isSteady()
 }
 
 // headerBelowPairs finds a proven header below lines that are narrower than it, such as
