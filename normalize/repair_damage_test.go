@@ -249,7 +249,7 @@ func TestQuoteDamage(t *testing.T) {
 
 // In these tables nearly every record is damaged, and a line within some value looks like a header.
 func TestDamagedRecordsAreNoTitles(t *testing.T) {
-	for defect, seed := range []uint64{183, 346} {
+	for seed, defect := range map[uint64]int{183: 0, 346: 1, 2698: 0} {
 		var c tally
 		file, records := export(seed, 100, quoteDefects[defect])
 		if c.add(t, file, records); c.exact*10 < c.damaged*9 || c.wrong > 1 || c.soundLost > 1 {

@@ -126,9 +126,10 @@ func (c *candidate) findLayout(g Given) {
 }
 
 // mayBeginInValue reports whether the titles may be damaged records, and the header a line of one of their
-// values. That is so if some have stray qualifiers, and the rows below make no steady table.
+// values. That is so if some have stray qualifiers, unless more rows below make a steady table.
 func (c *candidate) mayBeginInValue() bool {
-	return slices.ContainsFunc(c.rows[:c.top+1], func(r row) bool { return r.damaged }) && !c.isSteady()
+	damaged := count(c.rows[:c.top+1], func(r row) bool { return r.damaged })
+	return damaged > 0 && (damaged >= len(c.table()) || !c.isSteady())
 }
 
 // headerBelowPairs finds a proven header below lines that are narrower than it, such as
