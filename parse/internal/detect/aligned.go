@@ -15,10 +15,11 @@ import (
 func (s *detector) findAligned() (Result, error) {
 	const mostTitles = 24
 	g := s.given
-	if g.Delimiter != nil || g.Quote != nil || g.Escape != nil || s.base.Positional() || s.declared != "" || !g.mayHaveHeader() {
+	if !s.mayBeAligned() || s.declared != "" || !g.mayHaveHeader() {
 		return Result{}, nil
 	}
-	preamble, above := slices.Clip(s.preamble), line{}
+	preamble := slices.Clip(s.preamble)
+	var above []byte
 	for at := s.start; at < len(s.text) && len(preamble)-len(s.preamble) < mostTitles; {
 		end, next := s.base.CutLine(s.text[at:])
 		text, role := s.text[at:at+end], Title
@@ -30,26 +31,35 @@ func (s *detector) findAligned() (Result, error) {
 		case g.Comments.Match(text):
 			role = Comment
 		default:
-			grid := s.gridUnder(text, s.text[at+next:], above.text)
-			if grid != nil && grid.Borders != "" && grid.Columns > 1 && !aligned.IsRule(above.text) && len(grid.Names(above.text)) > 0 {
-				return Result{}, s.refuse(record.Fault{
-					At: at, Err: record.ErrAmbiguous, Message: "the header of the aligned table has several lines, which may be wrapped names, or names above types or units",
-					Hints: record.Hints("have it exported as CSV, or take the names from this line with %v", record.OptSkip.To(strconv.Itoa(len(preamble)))),
-				})
-			}
-			if grid != nil {
-				return s.alignedResult(grid, preamble, string(s.text[at+end:at+next])), nil
+			if grid := s.gridUnder(text, s.text[at+next:], above); grid != nil {
+				return s.alignedResult(grid, preamble, string(s.text[at+end:at+next])), s.refuseTallHeader(grid, above, at, len(preamble))
 			}
 		}
 		// Lines of a delimited table, or of a value in one, are no titles.
-		this := line{text: text, cells: [][]byte{text}}
-		if role == Title && (g.Skip != nil || shareDelimiter(above, this) || bytes.Count(text, []byte(`"`))%2 == 1) {
+		if role == Title && (g.Skip != nil || shareDelimiter(above, text) || bytes.Count(text, []byte(`"`))%2 == 1) {
 			break
 		}
-		at, above = at+next, this
+		at, above = at+next, text
 		preamble = append(preamble, Omitted{at, role})
 	}
 	return Result{}, nil
+}
+
+// mayBeAligned reports whether nothing that was given says how the lines are cut.
+func (s *detector) mayBeAligned() bool {
+	g := s.given
+	return g.Delimiter == nil && g.Quote == nil && g.Escape == nil && !s.base.Positional()
+}
+
+// refuseTallHeader refuses the header at an offset, below so many lines, if the line above has its borders too.
+func (s *detector) refuseTallHeader(grid *aligned.Grid, above []byte, at, lines int) error {
+	if grid.Borders == "" || grid.Columns < 2 || aligned.IsRule(above) || len(grid.Names(above)) == 0 {
+		return nil
+	}
+	return s.refuse(record.Fault{
+		At: at, Err: record.ErrAmbiguous, Message: "the header of the aligned table has several lines, which may be wrapped names, or names above types or units",
+		Hints: record.Hints("have it exported as CSV, or take the names from this line with %v", record.OptSkip.To(strconv.Itoa(lines))),
+	})
 }
 
 // gridUnder returns the grid that a line is the header of, or nil.
@@ -127,9 +137,8 @@ func (s *detector) gridOfBlanks(header, below []byte, needsNumbers bool) *aligne
 
 // hasDelimitedLines reports whether two lines in a row may be records, or text has more lines than notes do.
 func hasDelimitedLines(text []byte) bool {
-	above, lines := line{}, 0
-	for text := range bytes.Lines(text) {
-		this := line{text: text, cells: [][]byte{text}}
+	above, lines := []byte(nil), 0
+	for this := range bytes.Lines(text) {
 		if lines++; lines > edgeRows || shareDelimiter(above, this) {
 			return true
 		}

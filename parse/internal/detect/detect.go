@@ -91,11 +91,14 @@ func Detect(sample []byte, complete bool, given Given) (Result, error) {
 		return Result{}, ErrNeedMore
 	}
 
-	if printed, err := s.findAligned(); printed.Grid != nil || err != nil {
-		return printed, err
+	printed, err := s.findAligned()
+	if err != nil {
+		return Result{}, err
+	}
+	if printed.Grid != nil {
+		return printed, nil
 	}
 	var best *candidate
-	var err error
 	if s.base.Positional() {
 		best = s.readPositional()
 	} else if best, err = s.findDialect(); err == nil {

@@ -233,7 +233,7 @@ func (f *Frame) runEnd(text []byte, atEOF bool, at Position) (end Role, filled b
 			return role, filled
 		}
 		unseen = unseen && l.fits
-		if role == "" || unseen && (lines == edgeRows || !f.mayEndTable(l.text)) || role == Note && shareDelimiter(above, l) {
+		if role == "" || unseen && (lines == edgeRows || !f.mayEndTable(l.text)) || role == Note && len(above.cells) == 1 && len(l.cells) == 1 && shareDelimiter(above.text, l.text) {
 			break
 		}
 		// Empty rows above a rule or a count are records.
@@ -243,12 +243,12 @@ func (f *Frame) runEnd(text []byte, atEOF bool, at Position) (end Role, filled b
 	return "", false
 }
 
-// shareDelimiter reports whether two lone cells may be a table with another delimiter.
-func shareDelimiter(a, b line) bool {
-	return len(a.cells) == 1 && len(b.cells) == 1 && slices.ContainsFunc(commonDelimiters(), func(delimiter string) bool {
+// shareDelimiter reports whether two lines may be records of a table with a common delimiter.
+func shareDelimiter(a, b []byte) bool {
+	return slices.ContainsFunc(commonDelimiters(), func(delimiter string) bool {
 		bare := func(text []byte) int {
 			return bytes.Count(text, []byte(delimiter)) - bytes.Count(text, []byte(delimiter+" "))
 		}
-		return bare(a.text) > 0 && bare(a.text) == bare(b.text)
+		return bare(a) > 0 && bare(a) == bare(b)
 	})
 }

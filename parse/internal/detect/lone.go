@@ -11,7 +11,7 @@ import (
 // checkLoneColumn looks again at a table that would have one column, if nearly all its lines have runs of
 // blanks. Below a line of names they are refused. Otherwise they may be records of fixed widths.
 func (s *detector) checkLoneColumn(c *candidate) (fixedWidths bool, err error) {
-	if g := s.given; c.columns != 1 || c.qualified > 0 || g.Delimiter != nil || g.Quote != nil || g.Escape != nil || len(g.Fields) > 0 || c.dialect.Positional() {
+	if c.columns != 1 || c.qualified > 0 || !s.mayBeAligned() || len(s.given.Fields) > 0 {
 		return false, nil
 	}
 	var lines [][]byte
