@@ -3,6 +3,7 @@ package aligned
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flatiron/flatiron/parse/record"
@@ -137,7 +138,7 @@ func Unruled(header []byte, rows [][]byte) *Grid {
 	}
 	// Row labels have no name. They end before the first column, unlike a word of a long value that is set to the right.
 	if start := slices.Index(used, true); start >= 0 && start < words[0].start {
-		if cut, ok := used.gutter(start, words[0].start); ok && (!used.at(cut-1) || !used.at(cut+1) || endNumbers(words[0].end)) {
+		if cut, ok := used.gutter(start, words[0].start); ok && (!used.at(cut-1) || !used.at(cut+1) || endNumbers(words[0].end) && areLabels(rows, cut)) {
 			g.cuts = append(g.cuts, cut)
 		}
 	}
@@ -156,6 +157,20 @@ func Unruled(header []byte, rows [][]byte) *Grid {
 		return nil
 	}
 	return g
+}
+
+// areLabels reports whether the text before a single blank is shown to be no part of the numbers after it, as a
+// date would be of a time: it numbers the rows, or some of it is padded. Each row must reach the cut.
+func areLabels(rows [][]byte, cut int) bool {
+	numbered := true
+	for i, row := range rows {
+		label := string(bytes.TrimSpace(row[:cut]))
+		if label != "" && row[cut-1] == ' ' {
+			return true
+		}
+		numbered = numbered && label == strconv.Itoa(i+1)
+	}
+	return numbered
 }
 
 // JoinsColumns reports whether some value has several blanks in a row, as if it were two.

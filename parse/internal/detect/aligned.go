@@ -103,7 +103,7 @@ func (s *detector) gridOfBlanks(header, below []byte, needsNumbers bool) *aligne
 	}
 	// A few lines in columns may be no more than the preamble of a delimited table.
 	rows, _, size := s.alignedRows(below)
-	if len(rows) < 2 || 2*size < min(len(below), head) && len(rows) < headRows && hasDelimitedLines(below[size:]) {
+	if len(rows) < 2 || 2*size < min(len(below), head) && len(rows) < headRows && s.hasDelimitedLines(below[size:]) {
 		return nil
 	}
 	var grid *aligned.Grid
@@ -119,7 +119,11 @@ func (s *detector) gridOfBlanks(header, below []byte, needsNumbers bool) *aligne
 	}
 	if grid == nil || slices.ContainsFunc(rows, grid.JoinsColumns) {
 		if !slices.ContainsFunc(rows, func(row []byte) bool { return bytes.ContainsAny(row, "\t\"") }) {
-			grid = cmp.Or(gridOfGaps(header, rows), grid)
+			gaps := gridOfGaps(header, rows)
+			if gaps != nil && grid != nil && gaps.Columns <= grid.Columns {
+				return nil // a value with doubled blanks beside an empty one, or two values out of line
+			}
+			grid = cmp.Or(gaps, grid)
 		}
 	}
 	if grid == nil || !areNames(grid.Names(header)) {
@@ -136,13 +140,14 @@ func (s *detector) gridOfBlanks(header, below []byte, needsNumbers bool) *aligne
 }
 
 // hasDelimitedLines reports whether two lines in a row may be records, or text has more lines than notes do.
-func hasDelimitedLines(text []byte) bool {
-	above, lines := []byte(nil), 0
-	for this := range bytes.Lines(text) {
-		if lines++; lines > edgeRows || shareDelimiter(above, this) {
+func (s *detector) hasDelimitedLines(text []byte) bool {
+	var above []byte
+	for lines := 0; len(text) > 0; lines++ {
+		end, next := s.base.CutLine(text)
+		if lines == edgeRows || shareDelimiter(above, text[:end]) {
 			return true
 		}
-		above = this
+		above, text = text[:end], text[next:]
 	}
 	return false
 }

@@ -167,7 +167,7 @@ func (f *Frame) roleOf(l line, rest []byte, at Position) Role {
 		return NextTable
 	case f.totalLabel(l) >= 0:
 		return Total
-	case (l.filled == 1 || f.grid != nil) && f.table.Columns > 1 && EndMark.matches(l.words()):
+	case (l.filled == 1 || f.grid != nil && at.Above == Blank) && f.table.Columns > 1 && EndMark.matches(l.words()):
 		return EndMark
 	case f.isNote(l), (at.Counted || at.Above == Note && l.sound) && l.filled == 1 && !l.fits, at.Counted && (f.table.Columns == 1 || f.grid != nil):
 		return Note
