@@ -176,6 +176,21 @@ func areLabels(rows [][]byte, cut int) bool {
 // JoinsColumns reports whether some value has several blanks in a row, as if it were two.
 func (g *Grid) JoinsColumns(row []byte) bool { return slices.ContainsFunc(g.Names(row), IsPadded) }
 
+// JoinsNames reports whether some name may be two: no row crosses the blank within it, and values end before and stand after that.
+func (g *Grid) JoinsNames(header []byte, rows [][]byte) bool {
+	words, used, next := wordsOf(header), inkOf(rows), 0
+	for _, name := range g.Names(header) {
+		first := next
+		next += len(appendRuns(nil, name, 1))
+		for i := first; i+1 < min(next, len(words)); i++ {
+			if end := words[i].end; used.at(end-1) && !used.at(end) && used.within(words[i+1]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // IsPadded reports whether text has several blanks in a row between its words.
 func IsPadded(text []byte) bool { return bytes.Contains(bytes.TrimSpace(text), []byte("  ")) }
 

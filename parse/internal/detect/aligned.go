@@ -126,7 +126,7 @@ func (s *detector) gridOfBlanks(header, below []byte, needsNumbers bool) *aligne
 			grid = cmp.Or(gaps, grid)
 		}
 	}
-	if grid == nil || !areNames(grid.Names(header)) {
+	if grid == nil || !areNames(grid.Names(header)) || grid.JoinsNames(header, rows) {
 		return nil
 	}
 	names, numbers := grid.Names(header), numbersByColumn(grid, rows)

@@ -8,8 +8,8 @@ import (
 	"github.com/flatiron/flatiron/parse/record"
 )
 
-// checkLoneColumn looks again at a table that would have one column, if nearly all its lines have runs of
-// blanks. Below a line of names they are refused. Otherwise they may be records of fixed widths.
+// checkLoneColumn looks again at a table that would have one column, if nearly all its lines have runs of blanks,
+// or are padded to one length. Below a line of names they are refused. Otherwise they may be records of fixed widths.
 func (s *detector) checkLoneColumn(c *candidate) (fixedWidths bool, err error) {
 	if c.columns != 1 || c.qualified > 0 || !s.mayBeAligned() || len(s.given.Fields) > 0 {
 		return false, nil
@@ -22,7 +22,10 @@ func (s *detector) checkLoneColumn(c *candidate) (fixedWidths bool, err error) {
 		}
 	}
 	first := slices.IndexFunc(lines, aligned.IsPadded)
-	if first < 0 || len(lines) < first+2 || !nearlyAll(count(lines, aligned.IsPadded), max(len(lines)-first, len(lines)/2)) {
+	isIndented := func(text []byte) bool { return text[0] == ' ' }
+	if len(lines) > 2 && sameLength(lines) && (first >= 0 || slices.ContainsFunc(lines, isIndented)) {
+		first = 0 // columns set to the right may be only one blank apart
+	} else if first < 0 || len(lines) < first+2 || !nearlyAll(count(lines, aligned.IsPadded), max(len(lines)-first, len(lines)/2)) {
 		return false, nil
 	}
 	// A header whose names are one blank apart is the line above.
